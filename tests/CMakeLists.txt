@@ -1,0 +1,23 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# Each unit/test_*.c is a program; the other sources there are helpers that they share.
+file(GLOB test_sources CONFIGURE_DEPENDS unit/test_*.c)
+file(GLOB helper_sources CONFIGURE_DEPENDS unit/*.c)
+list(REMOVE_ITEM helper_sources ${test_sources})
+
+add_library(test_helpers STATIC ${helper_sources})
+target_link_libraries(test_helpers PUBLIC hmmeda_internal PkgConfig::cmocka m Threads::Threads)
+
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_helpers)
+  # A test that needs more says so in a file beside it.
+  include(unit/${name}.cmake OPTIONAL)
+  foreach(level ${HMMEDA_LEVELS})
+    add_test(NAME ${name}.${level} COMMAND ${name})
+    set_tests_properties(${name}.${level} PROPERTIES ENVIRONMENT HMMEDA_SIMD=${level}
+                         LABELS ${level} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+endforeach()
