@@ -148,6 +148,7 @@ typedef struct hmmeda_fit_settings {
     size_t iterations; /* at most this many */
     double tolerance;  /* stops when the gain is under this share of the log-likelihood; 0: never */
     size_t threads;    /* 0: every CPU. The result does not depend on it. */
+    const bool *cancel; /* NULL, or a flag that another thread may set to end the fit early */
 } hmmeda_fit_settings;
 
 typedef struct hmmeda_fit_report {

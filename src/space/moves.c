@@ -15,7 +15,7 @@ bool move_fits(const hmmeda_space *space, move_kind kind) {
     }
 }
 
-static bool holds(const solution *from, int32_t symbol) {
+bool solution_holds(const solution *from, int32_t symbol) {
     int32_t matches = 0;
     for (int32_t position = 0; position < from->length; position++) {
         matches += from->symbols[position] == symbol;
@@ -27,7 +27,7 @@ static bool draw_absent_symbol(const hmmeda_space *space, const solution *from, 
                                int32_t *symbol) {
     for (int tries = 0; from->length < space->symbols && tries < SYMBOL_TRIES; tries++) {
         *symbol = rng_below(random, space->symbols);
-        if (!holds(from, *symbol)) {
+        if (!solution_holds(from, *symbol)) {
             return true;
         }
     }

@@ -25,6 +25,8 @@ typedef struct move {
     int32_t symbol;
 } move;
 
+bool solution_holds(const solution *from, int32_t symbol);
+
 /* Whether moves of this kind mean anything in the space. */
 bool move_fits(const hmmeda_space *space, move_kind kind);
 
