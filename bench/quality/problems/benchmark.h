@@ -5,17 +5,16 @@
 
 #include "hmmeda.h"
 
-/* bench/quality/native.py mirrors this structure. */
+/* bench/quality/native.py mirrors the fields up to `start_count`. */
 typedef struct benchmark {
     hmmeda_objective objective;
     void *user;
     const hmmeda_space *space;
     bool maximize;
-    double optimum; /* NaN where the problem itself does not know it */
-    uint64_t default_evaluations;
-    const int32_t *value_counts; /* choices only */
-    const int32_t *starts;       /* `start_count` solutions of the greatest length */
+    double optimum;        /* NaN where the problem itself does not know it */
+    const int32_t *starts; /* `start_count` solutions of the greatest length */
     size_t start_count;
+    uint64_t default_evaluations;
     hmmeda_problem *problem; /* if set, it owns `space` and `user` */
 } benchmark;
 

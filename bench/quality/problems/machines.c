@@ -1,5 +1,7 @@
 /* Tasks on unrelated machines: each task runs on one of the 2 to 8 machines that can take it, for a
  * time that depends on both. The value is the time at which the last machine finishes. */
+#include <stdlib.h>
+
 #include "makers.h"
 
 enum { MACHINES = 12, MAX_OPTIONS = 8 };
@@ -21,8 +23,8 @@ static double makespan(const int32_t *symbols, size_t length, void *user) {
 }
 
 void make_machines(benchmark *self, recipe *from) {
-    task *tasks = allocate(from->size * (sizeof *tasks + sizeof(int32_t)));
-    int32_t *counts = (int32_t *)(tasks + from->size);
+    task *tasks = allocate(from->size * sizeof *tasks);
+    int32_t *counts = allocate(from->size * sizeof *counts);
     for (int i = 0; i < from->size; i++) {
         counts[i] = 2 + draw_below(from, MAX_OPTIONS - 1);
         draw_order(from, tasks[i].machines, MACHINES);
@@ -36,5 +38,5 @@ void make_machines(benchmark *self, recipe *from) {
     self->space = space;
     self->objective = makespan;
     self->user = tasks;
-    self->value_counts = counts;
+    free(counts);
 }

@@ -1,0 +1,1 @@
+"""Measures how well the algorithms search. `make quality` runs it; see docs/quality.md."""

@@ -1,0 +1,1 @@
+"""Each function here that takes a Study prints one table, with its verdicts."""
