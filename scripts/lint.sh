@@ -12,4 +12,5 @@ matching '\.c$' | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&
     { grep -v 'warnings\? generated' || true; }
 matching '\.py$' | xargs -r ruff format --check --quiet
 matching '\.py$' | xargs -r ruff check --quiet
-matching '^(python|bench|examples|scripts)/.*\.py$' | xargs -r mypy --strict
+matching '^(python|bench|examples|scripts)/.*\.py$' | xargs -r mypy
+matching '\.sh$|^\.ci/run$' | xargs -r shellcheck

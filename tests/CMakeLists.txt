@@ -9,15 +9,27 @@ list(REMOVE_ITEM helper_sources ${test_sources})
 add_library(test_helpers STATIC ${helper_sources})
 target_link_libraries(test_helpers PUBLIC hmmeda_internal PkgConfig::cmocka m Threads::Threads)
 
+# ThreadSanitizer runs the tests whose source speaks of threads.
+add_custom_target(threaded_tests)
+
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_helpers)
   # A test that needs more says so in a file beside it.
   include(unit/${name}.cmake OPTIONAL)
+  file(STRINGS ${source} threaded REGEX "thread" LIMIT_COUNT 1)
+  if(threaded)
+    set(threaded threaded)
+    add_dependencies(threaded_tests ${name})
+  endif()
   foreach(level ${HMMEDA_LEVELS})
     add_test(NAME ${name}.${level} COMMAND ${name})
     set_tests_properties(${name}.${level} PROPERTIES ENVIRONMENT HMMEDA_SIMD=${level}
-                         LABELS ${level} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+                         LABELS "${level};${threaded}" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endforeach()
+
+if(HMMEDA_SANITIZE MATCHES fuzzer)
+  add_subdirectory(fuzz)
+endif()

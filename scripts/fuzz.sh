@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Usage: fuzz.sh SECONDS [NAME...]
+# Runs each built tests/fuzz/fuzz_NAME.c for that long, starting from tests/fuzz/seeds/NAME. What
+# it learns, and any input that fails, stays in the build folder.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+folder=${HMMEDA_BUILD:-build}/fuzz
+seconds=$1
+shift
+if [ $# = 0 ]; then
+    mapfile -t names < <(basename --suffix .c tests/fuzz/fuzz_*.c)
+    set -- "${names[@]#fuzz_}"
+fi
+
+for name in "$@"; do
+    inputs=("$folder/corpus/$name")
+    mkdir -p "${inputs[0]}"
+    [ ! -d "tests/fuzz/seeds/$name" ] || inputs+=("tests/fuzz/seeds/$name")
+    [ ! -f "tests/fuzz/$name.dict" ] || inputs+=("-dict=tests/fuzz/$name.dict")
+    if ! "$folder/fuzz_$name" -max_total_time="$seconds" -timeout=60 \
+        -artifact_prefix="$folder/$name-" "${inputs[@]}" >"$folder/$name.log" 2>&1; then
+        tail -n 60 "$folder/$name.log"
+        exit 1
+    fi
+    echo "fuzz_$name: $(tail -n 1 "$folder/$name.log")"
+done
