@@ -20,6 +20,12 @@ struct hmmeda_problem {
     void *data;
     hmmeda_objective objective;  /* thread-safe; its `user` is `data` */
     void (*release)(void *data); /* for what is not in the arena; may be NULL */
+
+    /* Instance files only. */
+    const struct instance_format *format;
+    size_t instances;
+    size_t machines;
+    const double *coordinates;
 };
 
 #endif

@@ -1,0 +1,39 @@
+#include "problems/instance.h"
+
+hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, double **cells) {
+    scanner *input = &reading->input;
+    const char *what = count == 1 ? "the matrix" : "the pair of matrices";
+    scanner_skip_prose(input);
+    hmmeda_status status = scanner_size(input, "the size", MAX_MATRIX_ITEMS, &reading->items);
+    size_t total = count * reading->items * reading->items;
+    if (status == HMMEDA_OK) {
+        status = scanner_expect(input, what, total);
+    }
+    if (status != HMMEDA_OK) {
+        return status;
+    }
+    *cells = ARENA_ARRAY(&reading->scratch, total, double);
+    if (*cells == NULL) {
+        return fail_memory(input->error);
+    }
+    status = scanner_numbers(input, what, *cells, total);
+    if (status != HMMEDA_OK) {
+        return status;
+    }
+    digest_add(&reading->content, *cells, total * sizeof(double));
+    return scanner_finish(input, what);
+}
+
+bool instance_holds_matrices(const instance_outline *outline, size_t count) {
+    return !outline->keywords && outline->header_count > 0 &&
+           (double)outline->numbers == (double)count * outline->size * outline->size;
+}
+
+bool all_whole(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] != (double)(int64_t)values[i]) {
+            return false;
+        }
+    }
+    return true;
+}

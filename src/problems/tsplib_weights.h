@@ -1,0 +1,41 @@
+/* TSPLIB's ways to give distances: functions of coordinates, and matrices in several layouts. */
+#ifndef HMMEDA_PROBLEMS_TSPLIB_WEIGHTS_H
+#define HMMEDA_PROBLEMS_TSPLIB_WEIGHTS_H
+
+#include "problems/scanner.h"
+#include "support/memory.h"
+
+typedef struct tsplib_metric {
+    const char *name;
+    size_t axes;
+    /* NULL for EXPLICIT. */
+    double (*distance)(const double *from, const double *to, size_t axes);
+    /* If not 0, the distance is sqrt((dx^2 + dy^2) / planar_divisor), rounded. */
+    double planar_divisor;
+    bool round_up;
+    bool geographic; /* latitude, then longitude */
+} tsplib_metric;
+
+/* Which cells of each row the file lists. */
+typedef struct tsplib_layout {
+    const char *name;
+    bool lower;
+    bool diagonal;
+    bool upper;
+} tsplib_layout;
+
+/* One of the two is set. The diagonal is zero. */
+typedef struct weight_matrix {
+    int32_t *narrow;
+    double *wide; /* if a weight is a fraction or passes 32 bits */
+} weight_matrix;
+
+/* NULL for an unknown name. */
+const tsplib_metric *tsplib_find_metric(word name);
+const tsplib_layout *tsplib_find_layout(word name);
+
+/* With `symmetric`, a full matrix that is not so is refused. */
+hmmeda_status tsplib_read_weights(scanner *input, const tsplib_layout *layout, size_t cities,
+                                  bool symmetric, arena *memory, weight_matrix *weights);
+
+#endif
