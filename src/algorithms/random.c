@@ -1,0 +1,31 @@
+/* Random search: the floor that every other algorithm should beat. */
+#include "algorithms/table.h"
+
+static hmmeda_status create(const algorithm_context *context, void **state, hmmeda_error *error) {
+    (void)error;
+    *state = (void *)context;
+    return HMMEDA_OK;
+}
+
+static hmmeda_status propose(void *state, proposal *proposed, hmmeda_error *error) {
+    (void)error;
+    const algorithm_context *context = state;
+    return builder_random(context->builder, context->random, &proposed->candidate)
+               ? HMMEDA_OK
+               : HMMEDA_ERROR_INFEASIBLE;
+}
+
+static void observe(void *state, const observation *observed) {
+    (void)state, (void)observed;
+}
+
+const algorithm random_algorithm = {
+    .info = {.name = "random",
+             .summary = "independent random solutions",
+             .spaces = SERVES_ALL,
+             .constraints = true},
+    .default_batch = 64,
+    .create = create,
+    .propose = propose,
+    .observe = observe,
+};
