@@ -5,6 +5,13 @@
 #include "hmmeda.h"
 #include "support/random.h"
 
+enum {
+    HMM_MAX_STATES = 4096,
+    HMM_MAX_SYMBOLS = 1 << 24,
+    HMM_MAX_EMISSIONS = 1 << 27, /* states x symbols */
+    HMM_MAX_LATTICE = 1 << 30    /* states x the length of a sequence to fit or decode */
+};
+
 /* Each row is a probability distribution. Algorithms may read and write the arrays. */
 struct hmmeda_hmm {
     int32_t states;

@@ -7,8 +7,8 @@
 
 typedef struct hmm_trainer hmm_trainer;
 
-/* For models of this one's size. The pool is borrowed, and may be NULL. NULL if memory runs out. */
-hmm_trainer *hmm_trainer_create(const hmmeda_hmm *shape, thread_pool *pool);
+/* For models of any size. The pool is borrowed, and may be NULL. NULL if memory runs out. */
+hmm_trainer *hmm_trainer_create(thread_pool *pool);
 void hmm_trainer_free(hmm_trainer *trainer);
 
 /* As hmmeda_hmm_fit, on the trainer's pool: `settings->threads` is not read. It allocates only

@@ -1,0 +1,167 @@
+/* How the lane kernel looks up emissions, and sums the derivatives of all lanes. */
+#ifndef HMMEDA_HMM_LANE_SUMS_H
+#define HMMEDA_HMM_LANE_SUMS_H
+
+#include "hmm/lane_vectors.h"
+#include "hmm/tables.h"
+
+#if VECTOR_BYTES == 64 || defined(__aarch64__)
+enum { CHAIN_TILE = 16, PAIR_TILE = 6 }; /* for 32 registers */
+#else
+enum { CHAIN_TILE = 12, PAIR_TILE = 3 };
+#endif
+
+/* Up to this many symbols, comparing with each is cheaper than transposing. */
+enum { FEW_SYMBOLS = 4 };
+
+/* A "column" is a vector for each state, padded to a multiple of four. */
+TILE size_t column_size(size_t states) {
+    return states + -states % 4;
+}
+
+/* The size of the next tile, so that those left come out about equal. */
+TILE size_t next_tile(size_t left, size_t largest) {
+    return left <= largest ? left : left < 2 * largest ? (left + 1) / 2 : largest;
+}
+
+typedef struct emission_table {
+    const float *values;
+    size_t stride;
+    size_t symbols;
+    float *sums; /* laid out like the values; for few symbols, a column for each */
+} emission_table;
+
+static inline size_t emission_sums_size(const hmm_tables *tables) {
+    return tables->used_symbols <= FEW_SYMBOLS
+               ? FEW_SYMBOLS * column_size(tables->states) * FLOAT_LANES
+               : tables->used_symbols * tables->stride;
+}
+
+TILE void look_up_emissions(emission_table table, size_t states, const int32_t *rows,
+                            vfloat *column) {
+    if (table.symbols <= FEW_SYMBOLS) {
+        vint32 symbols = *(const vint32 *)rows;
+        for (size_t state = 0; state < states; state++) {
+            vfloat value = vfloat_splat(table.values[state]);
+            /* Rows past the last symbol are the arrivals, or spare, and are never chosen. */
+            UNROLLED for (int32_t row = 1; row < FEW_SYMBOLS; row++) {
+                value = choose(symbols == row,
+                               vfloat_splat(table.values[row * table.stride + state]), value);
+            }
+            column[state] = value;
+        }
+        return;
+    }
+    size_t quads = column_size(states) / 4;
+    size_t first = 0;
+    for (; quads >= QUADS; quads -= QUADS, first += FLOAT_LANES) {
+        gather_tile(table.values + first, table.stride, rows, QUADS, column + first);
+    }
+    UNROLLED for (size_t rest = 1; rest < QUADS; rest++) {
+        if (quads == rest) {
+            gather_tile(table.values + first, table.stride, rows, rest, column + first);
+        }
+    }
+}
+
+TILE void add_emissions(emission_table table, size_t states, const int32_t *rows,
+                        const vfloat *column) {
+    if (table.symbols <= FEW_SYMBOLS) {
+        vint32 symbols = *(const vint32 *)rows;
+        for (size_t state = 0; state < states; state++) {
+            UNROLLED for (int32_t row = 0; row < FEW_SYMBOLS; row++) {
+                vfloat *sum = (vfloat *)table.sums + row * column_size(states) + state;
+                *sum += (vfloat)((symbols == row) & (vint32)column[state]);
+            }
+        }
+        return;
+    }
+    size_t quads = column_size(states) / 4;
+    size_t first = 0;
+    for (; quads >= QUADS; quads -= QUADS, first += FLOAT_LANES) {
+        scatter_tile(table.sums + first, table.stride, rows, QUADS, column + first);
+    }
+    UNROLLED for (size_t rest = 1; rest < QUADS; rest++) {
+        if (quads == rest) {
+            scatter_tile(table.sums + first, table.stride, rows, rest, column + first);
+        }
+    }
+}
+
+/* Adds the sum over the lanes to a row of the gradient, and clears the column. */
+static inline void drain_column(vfloat *column, size_t states, double *row) {
+    for (size_t state = 0; state < states; state += 4) {
+        add_four_sums(row + state, column + state);
+    }
+    memset(column, 0, column_size(states) * sizeof *column);
+}
+
+static inline void drain_emissions(emission_table table, size_t states, double *gradient) {
+    if (table.symbols <= FEW_SYMBOLS) {
+        for (size_t row = 0; row < table.symbols; row++) {
+            drain_column((vfloat *)table.sums + row * column_size(states), states,
+                         gradient + row * table.stride);
+        }
+        return;
+    }
+    for (size_t cell = 0; cell < table.symbols * table.stride; cell++) {
+        gradient[cell] += table.sums[cell];
+        table.sums[cell] = 0;
+    }
+}
+
+/* Pairs of columns, `pitch` vectors apart, whose outer products are still to be summed. */
+typedef struct column_pairs {
+    vfloat *sources;
+    vfloat *targets;
+    size_t pitch;
+    size_t count;
+} column_pairs;
+
+TILE void add_pair_tile(column_pairs pairs, size_t height, size_t width, double *gradient,
+                        size_t stride) {
+    vfloat sums[PAIR_TILE][4];
+    UNROLLED for (size_t from = 0; from < height; from++) {
+        UNROLLED for (size_t to = 0; to < 4; to++) {
+            sums[from][to] = (vfloat){0};
+        }
+    }
+    for (size_t at = 0; at < pairs.count * pairs.pitch; at += pairs.pitch) {
+        UNROLLED for (size_t to = 0; to < width; to++) {
+            UNROLLED for (size_t from = 0; from < height; from++) {
+                sums[from][to] += pairs.sources[at + from] * pairs.targets[at + to];
+            }
+        }
+    }
+    UNROLLED for (size_t from = 0; from < height; from++) {
+        add_four_sums(gradient + from * stride, sums[from]);
+    }
+}
+
+TILE void add_pair_band(column_pairs pairs, size_t height, size_t states, double *gradient,
+                        size_t stride) {
+    for (; states >= 4; states -= 4, pairs.targets += 4, gradient += 4) {
+        add_pair_tile(pairs, height, 4, gradient, stride);
+    }
+    UNROLLED for (size_t width = 1; width < 4; width++) {
+        if (states == width) {
+            add_pair_tile(pairs, height, width, gradient, stride);
+        }
+    }
+}
+
+static void add_pairs(column_pairs pairs, size_t states, double *gradient, size_t stride) {
+    for (size_t left = states; left > 0;) {
+        size_t tile = next_tile(left, PAIR_TILE);
+        UNROLLED for (size_t height = 1; height <= PAIR_TILE; height++) {
+            if (tile == height) {
+                add_pair_band(pairs, height, states, gradient, stride);
+            }
+        }
+        pairs.sources += tile;
+        gradient += tile * stride;
+        left -= tile;
+    }
+}
+
+#endif

@@ -1,0 +1,311 @@
+/* Each step scales a lane's forward values by a power of two, so that they sum to about TOP, and
+ * adds LOSS to each: more than underflow can take. No path is ever dropped, and the backward pass
+ * tells exactly what share of the likelihood came from those additions. A lane where that share
+ * is not negligible is rejected. */
+#include "hmm/lanes.h"
+
+#include "hmm/lane_sums.h"
+
+enum { TOP_EXPONENT = 48 };
+static const float TOP = 0x1p48F;
+static const float LOSS = 0x1p-52F;
+static const float NEGLIGIBLE_SHARE = 0x1p-40F;
+/* More than underflow in the backward pass can take from one position's counts. */
+static const double BACKWARD_LOSS = 0x1p-70;
+
+enum {
+    UNROLLED_STATES = 8, /* up to here, each number of states has its own code */
+    PAIR_BLOCK = 32,     /* steps whose transitions are summed as one matrix product */
+    DRAIN_STEPS = 256    /* single-precision sums move to the gradient before they lose digits */
+};
+
+typedef struct sweep {
+    const float *initial;
+    const float *transitions;
+    const float *arrivals;
+    size_t stride;
+    emission_table emissions;
+    column_pairs pairs; /* forward values, and the next step's backward values with emissions */
+    vfloat *starts;     /* a column: the sums for the initial distribution */
+    vfloat *work;       /* three columns */
+    vfloat *lattice;    /* for each step: a column before emitting, the emissions, the scale */
+    double *transition_gradient;
+    double *emission_gradient;
+    size_t undrained_steps;
+} sweep;
+
+/* In vectors. Being odd, it spreads the steps over the cache's sets. */
+TILE size_t step_size(size_t states) {
+    return 2 * column_size(states) + 1;
+}
+
+static size_t fixed_size(const hmm_tables *tables) {
+    return emission_sums_size(tables) * sizeof(float) +
+           4 * column_size(tables->states) * sizeof(vfloat);
+}
+
+static size_t scratch_size(const hmm_tables *tables, size_t steps) {
+    return fixed_size(tables) +
+           (PAIR_BLOCK + 1 + steps) * step_size(tables->states) * sizeof(vfloat);
+}
+
+static sweep start_sweep(const lane_job *job) {
+    const hmm_tables *tables = job->tables;
+    size_t column = column_size(tables->states);
+    size_t pitch = step_size(tables->states);
+    memset(job->scratch, 0, fixed_size(tables));
+    vfloat *starts = (vfloat *)((float *)job->scratch + emission_sums_size(tables));
+    vfloat *pairs = starts + 4 * column;
+    return (sweep){.initial = job->values,
+                   .transitions = job->values + transitions_at(tables),
+                   .arrivals = job->values + tables->cells,
+                   .stride = tables->stride,
+                   .emissions = {job->values + emissions_at(tables), tables->stride,
+                                 tables->used_symbols, job->scratch},
+                   .pairs = {pairs, pairs + column, pitch, 0},
+                   .starts = starts,
+                   .work = starts + column,
+                   .lattice = pairs + (PAIR_BLOCK + 1) * pitch,
+                   .transition_gradient = job->gradient + transitions_at(tables),
+                   .emission_gradient = job->gradient + emissions_at(tables)};
+}
+
+/* One step of either pass: a column goes through a matrix, and each result is then finished. */
+typedef struct step {
+    bool backward;
+    const float *matrix;
+    size_t stride;
+    size_t rows;
+    const vfloat *input;
+    vfloat offset; /* what each result starts from */
+    vfloat scale;
+    vfloat *reached;
+    const vfloat *emitted;
+    vfloat *output;
+    vfloat *alpha;  /* backward only, like the next */
+    vfloat *visits; /* the derivative by the emission */
+} step;
+
+/* Returns what the pass sums: the forward or the backward value. */
+TILE vfloat finish_state(const step *now, size_t state, vfloat value) {
+    vfloat emitted = now->emitted[state];
+    if (now->backward) {
+        vfloat reached = now->reached[state];
+        now->output[state] = value * (emitted * now->scale);
+        now->alpha[state] = reached * emitted + LOSS;
+        now->visits[state] = reached * value;
+        return value;
+    }
+    vfloat reached = value * now->scale;
+    vfloat alpha = reached * emitted + LOSS;
+    now->reached[state] = reached;
+    now->output[state] = alpha;
+    return alpha;
+}
+
+TILE vfloat step_tile(const step *now, size_t first, size_t width) {
+    vfloat sums[CHAIN_TILE];
+    UNROLLED for (size_t state = 0; state < width; state++) {
+        sums[state] = now->offset;
+    }
+    const float *row = now->matrix + first;
+    for (size_t from = 0; from < now->rows; from++, row += now->stride) {
+        vfloat input = now->input[from];
+        UNROLLED for (size_t state = 0; state < width; state++) {
+            sums[state] += input * row[state];
+        }
+    }
+    vfloat totals[2] = {-(vfloat){0}, -(vfloat){0}}; /* adding to -0 compiles to nothing */
+    UNROLLED for (size_t state = 0; state < width; state++) {
+        totals[state % 2] += finish_state(now, first + state, sums[state]);
+    }
+    return totals[0] + totals[1];
+}
+
+TILE vfloat take_step(const step *now, size_t states, bool unrolled) {
+    if (unrolled) {
+        return step_tile(now, 0, states);
+    }
+    vfloat total = {0};
+    for (size_t first = 0; first < states;) {
+        size_t tile = next_tile(states - first, CHAIN_TILE);
+        UNROLLED for (size_t width = CHAIN_TILE / 2; width <= CHAIN_TILE; width++) {
+            if (tile == width) {
+                total += step_tile(now, first, width);
+            }
+        }
+        first += tile;
+    }
+    return total;
+}
+
+/* A lane's likelihood is `sum` x 2^exponent. */
+typedef struct likelihood {
+    vfloat sum;
+    vint32 exponent;
+} likelihood;
+
+TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengths, size_t states,
+                        bool unrolled) {
+    size_t column = column_size(states);
+    const int32_t *rows = batch->rows;
+    emission_table emissions = pass->emissions;
+    step now = {.matrix = pass->transitions,
+                .stride = unrolled ? HMM_ROW_MULTIPLE : pass->stride,
+                .rows = states,
+                .scale = vfloat_splat(TOP),
+                .reached = pass->lattice,
+                .output = pass->work};
+    emissions.stride = now.stride;
+    vfloat *spare = pass->work + column;
+    likelihood end = {vfloat_splat(1), {0}};
+    vint32 exponent = (vint32){0} - TOP_EXPONENT;
+    for (int32_t position = 0, steps = (int32_t)batch->steps; position < steps; position++) {
+        look_up_emissions(emissions, states, rows, now.reached + column);
+        now.emitted = now.reached + column;
+        now.reached[2 * column] = now.scale;
+        vfloat sum = {0};
+        if (position == 0) {
+            for (size_t state = 0; state < states; state++) {
+                sum += finish_state(&now, state, vfloat_splat(pass->initial[state]));
+            }
+        } else {
+            sum = take_step(&now, states, unrolled);
+        }
+        vint32 ends = lengths == position + 1;
+        end.sum = choose(ends, sum, end.sum);
+        end.exponent |= ends & exponent;
+        vint32 shift = TOP_EXPONENT - binary_exponent(sum);
+        now.scale = power_of_two(shift);
+        exponent -= shift;
+        now.input = now.output;
+        now.output = spare;
+        spare = (vfloat *)now.input;
+        now.reached += step_size(states);
+        rows += FLOAT_LANES;
+    }
+    return end;
+}
+
+static void settle_pairs(sweep *pass, size_t states) {
+    column_pairs *pairs = &pass->pairs;
+    add_pairs(*pairs, states, pass->transition_gradient, pass->stride);
+    memmove(pairs->targets, pairs->targets + pairs->count * pairs->pitch, states * sizeof(vfloat));
+    pass->undrained_steps += pairs->count;
+    pairs->count = 0;
+}
+
+static void drain(sweep *pass, size_t states) {
+    drain_emissions(pass->emissions, states, pass->emission_gradient);
+    drain_column(pass->starts, states, pass->transition_gradient - pass->stride);
+    pass->undrained_steps = 0;
+}
+
+/* Returns the sum of all backward values. */
+TILE vfloat backward(sweep *pass, const lane_batch *batch, vint32 lengths, vfloat last_beta,
+                     size_t states, bool unrolled) {
+    size_t column = column_size(states);
+    size_t pitch = step_size(states);
+    emission_table emissions = pass->emissions;
+    step now = {.backward = true,
+                .matrix = pass->arrivals,
+                .stride = unrolled ? HMM_ROW_MULTIPLE : pass->stride,
+                .rows = states,
+                .visits = pass->work + 2 * column};
+    emissions.stride = now.stride;
+    vfloat total = {0};
+    for (int32_t last = (int32_t)batch->steps - 1, position = last; position >= 0; position--) {
+        if (pass->pairs.count == PAIR_BLOCK) {
+            settle_pairs(pass, states);
+        }
+        if (pass->undrained_steps >= DRAIN_STEPS + emissions.symbols) {
+            drain(pass, states);
+        }
+        now.reached = pass->lattice + (size_t)position * pitch;
+        now.emitted = now.reached + column;
+        now.scale = now.reached[2 * column];
+        now.offset = choose(lengths == position + 1, last_beta, (vfloat){0});
+        vfloat *pair = pass->pairs.sources + pass->pairs.count * pitch;
+        if (position == last) {
+            now.alpha = pass->work;
+            now.output = pair + column;
+            for (size_t state = 0; state < states; state++) {
+                total += finish_state(&now, state, now.offset);
+            }
+            pass->undrained_steps++;
+        } else {
+            now.alpha = pair;
+            now.input = pair + column;
+            now.output = pair + pitch + column;
+            total += take_step(&now, states, unrolled);
+            pass->pairs.count++;
+        }
+        add_emissions(emissions, states, batch->rows + (size_t)position * FLOAT_LANES, now.visits);
+    }
+    for (size_t state = 0; state < states; state++) {
+        pass->starts[state] += now.output[state];
+    }
+    return total;
+}
+
+static void add_to_tally(hmm_tally *tally, likelihood end, vfloat weights, vfloat lost,
+                         vint32 lengths) {
+    vint32 exponent;
+    vfloat logarithm = split_logarithm(end.sum, &exponent);
+    exponent += end.exponent;
+    double sums[FLOAT_LANES];
+    for (int lane = 0; lane < FLOAT_LANES; lane++) {
+        sums[lane] = weights[lane] * (logarithm[lane] + exponent[lane] * M_LN2);
+    }
+    double sum = 0;
+    for (int lane = 0; lane < FLOAT_LANES; lane++) {
+        sum += sums[lane];
+    }
+    tally->log_likelihood += sum;
+    tally->noise +=
+        vfloat_sum((lost + (float)BACKWARD_LOSS) * __builtin_convertvector(lengths, vfloat));
+}
+
+TILE bool sweep_batch(sweep *pass, lane_batch *batch, hmm_tally *tally, size_t states,
+                      bool unrolled) {
+    vint32 lengths;
+    memcpy(&lengths, batch->lengths, sizeof lengths);
+    vfloat weights = vfloat_load(batch->weights);
+    for (uint32_t lanes = batch->rejected; lanes != 0; lanes &= lanes - 1) {
+        weights[__builtin_ctz(lanes)] = 0;
+    }
+    likelihood end = forward(pass, batch, lengths, states, unrolled);
+    vfloat lost = LOSS * backward(pass, batch, lengths, weights / end.sum, states, unrolled);
+    vint32 served = lost <= weights * NEGLIGIBLE_SHARE;
+    if (vfloat_sum(choose(served, (vfloat){0}, vfloat_splat(1))) > 0) {
+        for (int lane = 0; lane < FLOAT_LANES; lane++) {
+            batch->rejected |= (uint32_t)(served[lane] == 0) << lane;
+        }
+        return false;
+    }
+    add_to_tally(tally, end, weights, lost, lengths);
+    return true;
+}
+
+static bool differentiate(const lane_job *job, hmm_tally *tally) {
+    size_t states = job->tables->states;
+    unsigned mode = flush_subnormals();
+    sweep pass = start_sweep(job);
+    bool served = true;
+    for (lane_batch *batch = job->batches; batch < job->batches + job->count; batch++) {
+        UNROLLED for (size_t known = 1; known <= UNROLLED_STATES; known++) {
+            if (states == known) {
+                served &= sweep_batch(&pass, batch, tally, known, true);
+            }
+        }
+        if (states > UNROLLED_STATES) {
+            served &= sweep_batch(&pass, batch, tally, states, false);
+        }
+    }
+    settle_pairs(&pass, states);
+    drain(&pass, states);
+    restore_subnormals(mode);
+    return served;
+}
+
+const lane_kernel KERNEL_NAME(hmm_lanes) = {FLOAT_LANES, scratch_size, differentiate};
