@@ -1,0 +1,12 @@
+#include "frame/command.h"
+
+extern const command solve_command, score_command;
+
+static const command *const commands[] = {
+    &solve_command,
+    &score_command,
+};
+
+const command *command_at(size_t index) {
+    return index < sizeof commands / sizeof commands[0] ? commands[index] : NULL;
+}

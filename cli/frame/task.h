@@ -1,0 +1,34 @@
+/* What is searched, and the user's terms for it. */
+#ifndef HMMEDA_CLI_TASK_H
+#define HMMEDA_CLI_TASK_H
+
+#include "frame/fields.h"
+
+/* Everything is borrowed. */
+typedef struct search_task {
+    const char *title;       /* heads the report */
+    const char *value_label; /* such as "Tour length" */
+    int decimals;            /* of a value shown to people; 0: as many as it has */
+    const hmmeda_space *space;
+    /* Gives the objective, the direction, the objective-id and the default budget. Without one,
+     * the subcommand evaluates, and sets the objective-id in `args->options` itself. */
+    const hmmeda_problem *problem;
+    const char *const *names; /* of the symbols; NULL: the space's, or else their numbers */
+    bool numbered;            /* the names are numbers, and JSON gives them as such */
+} search_task;
+
+const char *task_name(const search_task *task, size_t position, int32_t symbol,
+                      char buffer[HMMEDA_NUMBER_SIZE]);
+const char *task_format_value(const search_task *task, double value,
+                              char buffer[HMMEDA_NUMBER_SIZE]);
+/* Both give NULL if memory runs out. Release the text with free(). */
+json_t *task_solution_json(const search_task *task, const int32_t *symbols, size_t length);
+char *task_solution_text(const search_task *task, const int32_t *symbols, size_t length);
+
+/* Adds the solutions of --start and --known to `args->options`. */
+hmmeda_status task_read_solutions(const search_task *task, const arguments *args,
+                                  hmmeda_error *error);
+/* Sets what the task's problem decides: direction, objective-id and, unless given, the budget. */
+hmmeda_status task_configure(const search_task *task, hmmeda_options *options, hmmeda_error *error);
+
+#endif
