@@ -1,4 +1,5 @@
 /* Random search: the floor that every other algorithm should beat. */
+#include "algorithms/population.h"
 #include "algorithms/table.h"
 
 static hmmeda_status create(const algorithm_context *context, void **state, hmmeda_error *error) {
@@ -9,10 +10,7 @@ static hmmeda_status create(const algorithm_context *context, void **state, hmme
 
 static hmmeda_status propose(void *state, proposal *proposed, hmmeda_error *error) {
     (void)error;
-    const algorithm_context *context = state;
-    return builder_random(context->builder, context->random, &proposed->candidate)
-               ? HMMEDA_OK
-               : HMMEDA_ERROR_INFEASIBLE;
+    return propose_random(state, proposed);
 }
 
 static void observe(void *state, const observation *observed) {

@@ -13,6 +13,14 @@ enum {
     SERVES_ALL = SERVES_PERMUTATIONS | SERVES_SUBSETS | SERVES_SEQUENCES | SERVES_CHOICES
 };
 
+extern const algorithm hmm_eda_algorithm;
+extern const algorithm ga_algorithm;
+extern const algorithm pbil_algorithm;
+extern const algorithm ehbsa_algorithm;
+extern const algorithm nhbsa_algorithm;
+extern const algorithm dt_eda_algorithm;
+extern const algorithm ice_algorithm;
+extern const algorithm anneal_algorithm;
 extern const algorithm random_algorithm;
 
 #endif

@@ -177,20 +177,18 @@ static int32_t choose_in_place(void *context, const int32_t *symbols, int32_t po
     return symbol;
 }
 
-/* Brings the symbol at `front` to the front. */
-static void rotate(solution *target, int32_t front) {
+void solution_rotate(solution *target, int32_t front) {
     if (front > 0 && front < target->length) {
         move_apply(&(move){MOVE_SHIFT, 0, front, target->length - 1, 0}, target);
     }
 }
 
-static void rotate_to_pin(const hmmeda_space *space, solution *cycle) {
-    rule pin = space->pins.rules[0];
-    int32_t position = 0;
-    while (cycle->symbols[position] != pin.second) {
-        position++;
+void solution_align(solution *cycle, int32_t position, int32_t symbol) {
+    int32_t found = 0;
+    while (cycle->symbols[found] != symbol) {
+        found++;
     }
-    rotate(cycle, (position - pin.first + cycle->length) % cycle->length);
+    solution_rotate(cycle, (found - position + cycle->length) % cycle->length);
 }
 
 static bool repair_in_place(repair *work, solution *candidate) {
@@ -198,7 +196,7 @@ static bool repair_in_place(repair *work, solution *candidate) {
     int32_t length = candidate->length;
     /* The earlier of two rivals stays, so a subset is read from a random place. */
     int32_t front = builder->space->kind == HMMEDA_SUBSET ? rng_below(work->random, length) : 0;
-    rotate(candidate, front);
+    solution_rotate(candidate, front);
     for (int32_t position = 0; position < length; position++) {
         builder->waiting[position] = candidate->symbols[position];
         builder->held[candidate->symbols[position]] = 1;
@@ -207,7 +205,7 @@ static bool repair_in_place(repair *work, solution *candidate) {
     for (int32_t position = 0; position < length; position++) {
         builder->held[builder->waiting[position]] = 0;
     }
-    rotate(candidate, length - front);
+    solution_rotate(candidate, length - front);
     return repaired;
 }
 
@@ -217,7 +215,7 @@ bool builder_repair(space_builder *builder, rng *random, solution *candidate) {
         return true;
     }
     if ((space->flags & HMMEDA_CYCLIC) != 0) {
-        rotate_to_pin(space, candidate);
+        solution_align(candidate, space->pins.rules[0].first, space->pins.rules[0].second);
         return true;
     }
     repair work = {.builder = builder, .random = random, .original = candidate};

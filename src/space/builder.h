@@ -40,4 +40,10 @@ bool builder_accepts(space_builder *builder, const solution *candidate);
  * False, with the solution undefined, if it cannot. */
 bool builder_repair(space_builder *builder, rng *random, solution *candidate);
 
+/* Brings the symbol at `front` to the front. */
+void solution_rotate(solution *target, int32_t front);
+
+/* Rotates a cycle until a copy of the symbol stands at the position. */
+void solution_align(solution *cycle, int32_t position, int32_t symbol);
+
 #endif
