@@ -2,7 +2,8 @@
  * 1. points: rows that coincide in those columns are merged into weighted points;
  * 2. tree: a k-d tree is grown on the training points, and orders the test points;
  * 3. vote: a vector of test points that lie together visits the leaves that any of them needs.
- * Distances and their bounds are summed in one order in float32, so pruning changes no result. */
+ * Distances that decide a vote are summed in one order in float32, and pruning changes no result.
+ */
 #ifndef HMMEDA_PROBLEMS_FEATURES_NEIGHBORS_H
 #define HMMEDA_PROBLEMS_FEATURES_NEIGHBORS_H
 
@@ -32,9 +33,13 @@ typedef struct bundle {
     int32_t labels[QUAD];
 } bundle;
 
+enum { MAX_CHILDREN = 32 };
+
 typedef struct tree_node {
-    int32_t children; /* the first of two adjacent nodes; 0 in a leaf */
-    int32_t first;    /* its bundles */
+    int32_t parent;
+    int32_t first_child; /* children are adjacent */
+    int32_t child_count; /* 0 in a leaf */
+    int32_t first;       /* its bundles */
     int32_t end;
 } tree_node;
 
@@ -42,7 +47,7 @@ typedef struct tree {
     tree_node *nodes;
     vquad *boxes; /* for each node and plane: the lowest coordinates, then the highest */
     bundle *bundles;
-    vquad *coordinates; /* for each bundle and dimension */
+    vquad *coordinates; /* for each bundle and plane: its four points */
     int32_t *homes;     /* the leaf of each test point, in their order */
     int32_t node_count;
     int32_t bundle_count;
@@ -55,11 +60,12 @@ typedef struct workspace {
     tree index;
     int32_t *slots;
     int32_t *scratch;
-    int32_t *queue;
-    int32_t *leaves;
-    int32_t *hits;
-    void *leaf_bounds;
-    void *hit_distances;
+    float *zeros;
+    int32_t *stack;
+    int32_t *scanned;
+    void *node_bounds;
+    void *estimates;
+    void *distances;
     void *queries;
     void *nearest;
     void *votes;

@@ -11,15 +11,17 @@ static void interleave(const float *restrict a, const float *restrict b, const f
     }
 }
 
-/* The last plane is filled up with copies of the last dimension. */
-static void project(const neighbor_task *task, const sample *rows, point_set *set) {
+/* The last plane is filled up with zeros, which change no distance. */
+static void project(const neighbor_task *task, const sample *rows, const float *zeros,
+                    point_set *set) {
     set->plane_size = round_up(rows->rows, ROW_PADDING);
     for (size_t plane = 0; plane < plane_count(task->dimensions); plane++) {
         const float *columns[QUAD];
         for (size_t i = 0; i < QUAD; i++) {
             size_t dimension = plane * QUAD + i;
-            dimension = dimension < task->dimensions ? dimension : task->dimensions - 1;
-            columns[i] = sample_column(rows, task->columns[dimension]);
+            columns[i] = dimension < task->dimensions
+                             ? sample_column(rows, task->columns[dimension])
+                             : zeros;
         }
         interleave(columns[0], columns[1], columns[2], columns[3], set->plane_size,
                    (float *)(set->planes + plane * set->plane_size));
@@ -40,8 +42,7 @@ static void hash_rows(const neighbor_task *task, const sample *rows, int bits, i
 
 /* A row is compared only with the last row of the same hash, which needs no branch. The few equal
  * rows that this misses stay separate points, and tie. */
-static inline __attribute__((always_inline)) void link_rows(const sample *rows, size_t planes,
-                                                            point_set *set, workspace *work) {
+INLINE void link_rows(const sample *rows, size_t planes, point_set *set, workspace *work) {
     const int32_t *hashes = work->scratch;
     const int32_t *kinds = rows->kinds;
     const vquad *cells = set->planes;
@@ -82,7 +83,7 @@ static void weigh(const sample *rows, point_set *set) {
 
 void merge_points(const neighbor_task *task, const sample *rows, point_set *set, workspace *work) {
     int bits = slot_bits(rows->rows);
-    project(task, rows, set);
+    project(task, rows, work->zeros, set);
     hash_rows(task, rows, bits, work->scratch);
     memset(work->slots, 0, sizeof *work->slots << bits);
     size_t planes = plane_count(task->dimensions);

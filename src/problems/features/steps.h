@@ -15,6 +15,8 @@
 void merge_points(const neighbor_task *task, const sample *rows, point_set *set, workspace *work);
 void grow_tree(const neighbor_task *task, workspace *work);
 
+#define INLINE static inline __attribute__((always_inline))
+
 typedef uint32_t vuint32 __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
 #define PICK(type, mask, yes, no)                                                                  \
@@ -24,14 +26,17 @@ typedef uint32_t vuint32 __attribute__((vector_size(VECTOR_BYTES), may_alias));
 #if VECTOR_BYTES == 64
 #define vfloat_min _mm512_min_ps
 #define vfloat_max _mm512_max_ps
+#define multiply_add _mm512_fmadd_ps
 #define any_at_most(a, b) (_mm512_cmp_ps_mask(a, b, _CMP_LE_OQ) != 0)
 #elif VECTOR_BYTES == 32
 #define vfloat_min _mm256_min_ps
 #define vfloat_max _mm256_max_ps
+#define multiply_add _mm256_fmadd_ps
 #define any_at_most(a, b) (_mm256_movemask_ps((vfloat)((a) <= (b))) != 0)
 #else
 #define vfloat_min vquad_min
 #define vfloat_max vquad_max
+#define multiply_add(a, b, c) ((a) * (b) + (c))
 #define any_at_most(a, b) vquad_any((a) <= (b))
 #endif
 

@@ -1,20 +1,26 @@
 /* Grows the k-d tree. It serves one prediction, so cheap cuts matter more than perfect ones. */
-#include <math.h>
-
 #include "problems/features/steps.h"
 
-#ifndef LEAF
-#define LEAF 16
-#endif
-#ifndef PROBES
-#define PROBES 16
-#endif
-enum { LEAF_POINTS = LEAF, CUT_PROBES = PROBES, MAX_CUT_DEPTH = 64 };
+enum {
+    FAN_OUT = 8,       /* a child holds at most this share of its parent's points, or is a leaf */
+    CUT_PROBES = 16,   /* points that decide a cut */
+    MAX_CUT_DEPTH = 16 /* deeper nodes are halved blindly, which bounds the recursion */
+};
+
+/* The more dimensions, the less a box prunes, and the larger a leaf should be. */
+static size_t leaf_points(const neighbor_task *task) {
+    return 8 + 4 * task->dimensions;
+}
 
 typedef struct span {
     int32_t *points;
     size_t count;
 } span;
+
+typedef struct region {
+    span train;
+    span test;
+} region;
 
 typedef struct cut {
     int32_t column;
@@ -50,103 +56,135 @@ static cut choose_cut(const neighbor_task *task, const point_set *set, span trai
     return (cut){task->columns[chosen], threshold};
 }
 
-/* Moves the points below the cut to the front, and counts them. */
+static int32_t float_bits(const float *value) {
+    int32_t bits = 0;
+    memcpy(&bits, value, sizeof bits);
+    return bits;
+}
+
+/* Moves the points below the cut to the front, and counts them. Integers compare sooner than
+ * floats, and in the same order once `flip` has turned the negative ones around. */
 static size_t partition(const sample *rows, span part, cut at, int32_t *restrict above) {
     const float *column = sample_column(rows, at.column);
+    int32_t flip = at.threshold < 0 ? INT32_MAX : 0;
+    int32_t threshold = float_bits(&at.threshold) ^ flip;
     size_t below = 0;
+#pragma GCC unroll 2
     for (size_t i = 0; i < part.count; i++) {
         int32_t point = part.points[i];
         part.points[below] = point;
         above[i - below] = point;
-        below += column[point] < at.threshold;
+        below += (float_bits(&column[point]) ^ flip) < threshold;
     }
     memcpy(part.points + below, above, (part.count - below) * sizeof *above);
     return below;
 }
 
-static void bound_leaf(const neighbor_task *task, const point_set *set, span train, vquad *box) {
-    for (size_t plane = 0; plane < plane_count(task->dimensions); plane++) {
-        const vquad *cells = set->planes + plane * set->plane_size;
-        vquad low = cells[train.points[0]];
-        vquad high = low;
-        for (size_t i = 1; i < train.count; i++) {
-            low = vquad_min(low, cells[train.points[i]]);
-            high = vquad_max(high, cells[train.points[i]]);
-        }
-        box[2 * plane] = low;
-        box[2 * plane + 1] = high;
-    }
-}
-
-/* Spare places repeat the leaf's last point. */
-static void add_bundle(const neighbor_task *task, workspace *work, const int32_t *points,
-                       size_t count) {
+/* Spare places in the last bundle repeat the last point. */
+static void fill_leaf(const neighbor_task *task, workspace *work, span train, vquad *box) {
     tree *index = &work->index;
-    bundle *added = &index->bundles[index->bundle_count];
-    vquad *coordinates = index->coordinates + index->bundle_count++ * task->dimensions;
-    int32_t four[QUAD];
-    for (size_t i = 0; i < QUAD; i++) {
-        four[i] = added->points[i] = points[i < count ? i : count - 1];
-        added->weights[i] = work->train.weights[four[i]] & -(int32_t)(i < count);
-        added->labels[i] = task->train->labels[four[i]];
+    const point_set *set = &work->train;
+    size_t planes = plane_count(task->dimensions);
+    size_t count = (train.count + QUAD - 1) / QUAD;
+    bundle *bundles = index->bundles + index->bundle_count;
+    vquad *coordinates = index->coordinates + index->bundle_count * planes * QUAD;
+    index->bundle_count += (int32_t)count;
+    for (size_t plane = 0; plane < planes; plane++) {
+        box[2 * plane] = box[2 * plane + 1] =
+            set->planes[plane * set->plane_size + train.points[0]];
     }
-    for (size_t i = 0; i < task->dimensions; i++) {
-        const float *column = sample_column(task->train, task->columns[i]);
-        coordinates[i] =
-            (vquad){column[four[0]], column[four[1]], column[four[2]], column[four[3]]};
+    for (size_t number = 0; number < count; number++) {
+        int32_t points[QUAD];
+        for (size_t i = 0; i < QUAD; i++) {
+            size_t place = number * QUAD + i;
+            points[i] = train.points[place < train.count ? place : train.count - 1];
+            bundles[number].points[i] = points[i];
+            bundles[number].weights[i] = set->weights[points[i]] & -(int32_t)(place < train.count);
+            bundles[number].labels[i] = task->train->labels[points[i]];
+        }
+        for (size_t plane = 0; plane < planes; plane++) {
+            const vquad *cells = set->planes + plane * set->plane_size;
+            vquad low = box[2 * plane];
+            vquad high = box[2 * plane + 1];
+            for (size_t i = 0; i < QUAD; i++) {
+                vquad cell = cells[points[i]];
+                *coordinates++ = cell;
+                low = vquad_min(low, cell);
+                high = vquad_max(high, cell);
+            }
+            box[2 * plane] = low;
+            box[2 * plane + 1] = high;
+        }
     }
 }
 
-/* Cuts both spans in two, and gives the sizes of their first parts. */
-static void divide(const neighbor_task *task, workspace *work, span train, span test, int depth,
-                   size_t *train_below, size_t *test_below) {
+/* Cuts a region in two: it keeps the lower part, and gives the upper. */
+static region divide(const neighbor_task *task, workspace *work, region *whole, int depth) {
+    span train = whole->train;
+    span test = whole->test;
+    /* Any division is correct, since the boxes are measured afterwards. */
+    size_t train_below = train.count / 2;
+    size_t test_below = test.count / 2;
     size_t steps[] = {train.count / CUT_PROBES + 1, 1};
     for (size_t attempt = 0; attempt < COUNT_OF(steps) && depth < MAX_CUT_DEPTH; attempt++) {
         cut at = choose_cut(task, &work->train, train, steps[attempt]);
-        *train_below = partition(task->train, train, at, work->scratch);
-        if (*train_below > 0 && *train_below < train.count) {
-            *test_below = task->test == task->train
-                              ? *train_below
-                              : partition(task->test, test, at, work->scratch);
-            return;
+        size_t below = partition(task->train, train, at, work->scratch);
+        if (below > 0 && below < train.count) {
+            train_below = below;
+            test_below =
+                task->test == task->train ? below : partition(task->test, test, at, work->scratch);
+            break;
         }
     }
-    /* Any division is correct, since the boxes are measured afterwards. */
-    *train_below = train.count / 2;
-    *test_below = test.count / 2;
+    whole->train.count = train_below;
+    whole->test.count = test_below;
+    return (region){{train.points + train_below, train.count - train_below},
+                    {test.points + test_below, test.count - test_below}};
 }
 
-static void grow(const neighbor_task *task, workspace *work, int32_t number, span train, span test,
-                 int depth) {
+/* Cuts the first of `parts` into children, in order, and counts them. */
+static size_t make_children(const neighbor_task *task, workspace *work, region *parts, int depth) {
+    size_t room = tree_room(task->train->rows) - (size_t)work->index.node_count;
+    size_t largest = parts[0].train.count / FAN_OUT;
+    largest = largest > leaf_points(task) ? largest : leaf_points(task);
+    size_t count = 1;
+    for (size_t i = 0; i < count; i++) {
+        while (parts[i].train.count > largest && count < MAX_CHILDREN && count < room) {
+            memmove(parts + i + 2, parts + i + 1, (count++ - i - 1) * sizeof *parts);
+            parts[i + 1] = divide(task, work, &parts[i], depth);
+        }
+    }
+    return count;
+}
+
+static void grow(const neighbor_task *task, workspace *work, int32_t number, int32_t parent,
+                 region whole, int depth) {
     tree *index = &work->index;
     tree_node *node = &index->nodes[number];
     size_t box_size = 2 * plane_count(task->dimensions);
     vquad *box = index->boxes + number * box_size;
-    *node = (tree_node){.first = index->bundle_count};
-    if (train.count <= LEAF_POINTS ||
-        (size_t)index->node_count + 2 > tree_room(task->train->rows)) {
-        bound_leaf(task, &work->train, train, box);
-        for (size_t i = 0; i < train.count; i += QUAD) {
-            add_bundle(task, work, train.points + i, train.count - i);
-        }
-        int32_t *homes = index->homes + (test.points - test_points(task, work)->points);
-        for (size_t i = 0; i < test.count; i++) {
+    *node = (tree_node){.parent = parent, .first = index->bundle_count};
+    region parts[MAX_CHILDREN + 1];
+    parts[0] = whole;
+    bool worth_cutting = whole.train.count > leaf_points(task) * 3 / 2;
+    size_t count = worth_cutting ? make_children(task, work, parts, depth) : 1;
+    if (count == 1) {
+        fill_leaf(task, work, whole.train, box);
+        int32_t *homes = index->homes + (whole.test.points - test_points(task, work)->points);
+        for (size_t i = 0; i < whole.test.count; i++) {
             homes[i] = number;
         }
     } else {
-        size_t left = 0;
-        size_t asked = 0;
-        divide(task, work, train, test, depth, &left, &asked);
-        node->children = index->node_count;
-        index->node_count += 2;
-        grow(task, work, node->children, (span){train.points, left}, (span){test.points, asked},
-             depth + 1);
-        grow(task, work, node->children + 1, (span){train.points + left, train.count - left},
-             (span){test.points + asked, test.count - asked}, depth + 1);
-        const vquad *halves = index->boxes + node->children * box_size;
+        node->first_child = index->node_count;
+        node->child_count = (int32_t)count;
+        index->node_count += node->child_count;
+    }
+    for (int32_t child = 0; child < node->child_count; child++) {
+        grow(task, work, node->first_child + child, number, parts[child], depth + 1);
+        const vquad *inner = index->boxes + (node->first_child + child) * box_size;
         for (size_t i = 0; i < box_size; i += 2) {
-            box[i] = vquad_min(halves[i], halves[box_size + i]);
-            box[i + 1] = vquad_max(halves[i + 1], halves[box_size + i + 1]);
+            box[i] = child ? vquad_min(box[i], inner[i]) : inner[i];
+            box[i + 1] = child ? vquad_max(box[i + 1], inner[i + 1]) : inner[i + 1];
         }
     }
     node->end = index->bundle_count;
@@ -156,6 +194,6 @@ void grow_tree(const neighbor_task *task, workspace *work) {
     const point_set *test = test_points(task, work);
     work->index.node_count = 1;
     work->index.bundle_count = 0;
-    grow(task, work, 0, (span){work->train.points, work->train.count},
-         (span){test->points, test->count}, 0);
+    grow(task, work, 0, 0,
+         (region){{work->train.points, work->train.count}, {test->points, test->count}}, 0);
 }

@@ -12,7 +12,7 @@ static void allocate_tree(tree *index, size_t room, size_t dimensions, arena *me
     index->nodes = ARENA_ARRAY(memory, room, tree_node);
     index->boxes = ARENA_ARRAY(memory, room * 2 * plane_count(dimensions), vquad);
     index->bundles = ARENA_ARRAY(memory, room, bundle);
-    index->coordinates = ARENA_ARRAY(memory, room * dimensions, vquad);
+    index->coordinates = ARENA_ARRAY(memory, room * QUAD * plane_count(dimensions), vquad);
 }
 
 void workspace_allocate(workspace *work, const workspace_shape *shape, arena *memory) {
@@ -28,12 +28,13 @@ void workspace_allocate(workspace *work, const workspace_shape *shape, arena *me
     work->index.homes = ARENA_ARRAY(memory, larger, int32_t);
     work->slots = ARENA_ARRAY(memory, (size_t)1 << slot_bits(larger), int32_t);
     work->scratch = ARENA_ARRAY(memory, larger, int32_t);
-    work->queue = ARENA_ARRAY(memory, room, int32_t);
-    work->leaves = ARENA_ARRAY(memory, room, int32_t);
-    work->hits = ARENA_ARRAY(memory, room, int32_t);
-    work->leaf_bounds = arena_allocate(memory, room, WIDEST_VECTOR);
-    work->hit_distances = arena_allocate(memory, room * QUAD, WIDEST_VECTOR);
-    work->queries = arena_allocate(memory, shape->dimensions, WIDEST_VECTOR);
+    work->zeros = ARENA_ARRAY(memory, larger, float);
+    work->stack = ARENA_ARRAY(memory, room, int32_t);
+    work->scanned = ARENA_ARRAY(memory, room, int32_t);
+    work->node_bounds = arena_allocate(memory, room, WIDEST_VECTOR);
+    work->estimates = arena_allocate(memory, room, WIDEST_VECTOR);
+    work->distances = arena_allocate(memory, room * QUAD, WIDEST_VECTOR);
+    work->queries = arena_allocate(memory, round_up(shape->dimensions, QUAD), WIDEST_VECTOR);
     work->nearest = arena_allocate(memory, shape->neighbors, WIDEST_VECTOR);
     work->votes = arena_allocate(memory, shape->classes, WIDEST_VECTOR);
     work->winners = ARENA_ARRAY(memory, larger, int32_t);
