@@ -29,8 +29,8 @@ class Instance:
     def best_move(self) -> str:
         """What an expert would tell annealing."""
         if self.file.endswith(".tsp"):
-            return "reversal"
-        return "swap" if self.file.startswith("qaplib/") else "insertion"
+            return "reverse"
+        return "swap" if self.file.startswith("qaplib/") else "insert"
 
     def gap(self, value: float) -> float:
         """In percent of the best-known value."""

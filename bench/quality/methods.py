@@ -26,4 +26,9 @@ NEVERGRAD = tuple(
 
 
 def tuned_annealing(instance: Instance) -> Method:
-    return Method("tuned `anneal`", "anneal", (f"move={instance.best_move}",))
+    """Plain annealing as an expert would write it: the right move, and no cache."""
+    return Method("tuned `anneal`", "anneal", (f"move={instance.best_move}", "count-repeats=true"))
+
+
+def cached_annealing(instance: Instance) -> Method:
+    return Method("tuned `anneal`, repeats free", "anneal", (f"move={instance.best_move}",))

@@ -4,8 +4,6 @@
 
 #include "makers.h"
 
-#pragma weak hmmeda_problem_features
-
 typedef struct layout {
     const char *name;
     const char *path;

@@ -40,9 +40,9 @@ class Entrant:
 
 EFFORTS = (100, 1000, 10_000)
 OURS = Entrant(ADAPTIVE)
-TUNED = Entrant(tuned_annealing)
 RIVALS = (
-    TUNED,
+    Entrant(tuned_annealing),
+    Entrant(methods.cached_annealing, (SEEDS, SEEDS, FEW_SEEDS)),
     Entrant(methods.ANNEAL, (SEEDS, SEEDS, FEW_SEEDS)),
     Entrant(methods.GA_INVERSION, (SEEDS, SEEDS, FEW_SEEDS)),
     Entrant(methods.GA, (SEEDS, SEEDS, FEW_SEEDS)),

@@ -11,11 +11,13 @@ TABLES = ("spambase", "sonar", "clean1", "madelon")
 BUDGET = 2000
 PAPER_BUDGET = 20_000
 PAPER_HMM_EDA = HMM_EDA.using("count-repeats=true")
+# Those of `make paper`, whose runs are then shared.
+PAPER_CHECKPOINTS = range(500, PAPER_BUDGET + 1, 500)
 
 
-def accuracies(study: Study, table: str, method: Method, budget: int = BUDGET) -> list[float]:
+def accuracies(study: Study, table: str, method: Method) -> list[float]:
     # Greedy selection takes what it needs: up to 3,972 evaluations, on madelon.
-    budget = PAPER_BUDGET if method == GREEDY else budget
+    budget = PAPER_BUDGET if method == GREEDY else BUDGET
     return [100 * value for value in study.values(table, method, budget)]
 
 
@@ -24,7 +26,8 @@ def subsets_table(study: Study) -> None:
     found = {
         method: {name: accuracies(study, name, method) for name in TABLES} for method in chosen
     }
-    paper = accuracies(study, "spambase", PAPER_HMM_EDA, PAPER_BUDGET)
+    long_runs = study.runs("spambase", PAPER_HMM_EDA, PAPER_BUDGET, checkpoints=PAPER_CHECKPOINTS)
+    paper = [100 * run.value for run in long_runs]
     rows = [[method.label, *map(show_mean, found[method].values())] for method in chosen]
     rows.append([f"{HMM_EDA.label}, {PAPER_BUDGET:,} evaluations", show_mean(paper), "", "", ""])
     print_table("Subsets", ["Method", *TABLES], rows)
