@@ -1,0 +1,129 @@
+"""The library's tables of options and algorithms, and keyword arguments as its options."""
+
+import itertools
+import numbers
+import os
+import reprlib
+from collections.abc import Iterator, Mapping
+from ctypes import byref
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _native
+from ._convert import c_string, real
+from ._native import Handle, library, text
+from .errors import Error, OptionError
+from .spaces import Space
+
+
+class Option(NamedTuple):
+    """A keyword argument of a search. Without a `default`, `help` says what decides it."""
+
+    name: str
+    type: str
+    default: str | None
+    range: tuple[float, float] | None
+    choices: tuple[str, ...]
+    help: str
+
+
+class Algorithm(NamedTuple):
+    """An algorithm: the spaces that it serves, whether with constraints, and its own options."""
+
+    name: str
+    summary: str
+    spaces: tuple[str, ...]
+    constraints: bool
+    options: dict[str, Option]
+
+
+def _rows(row_at: Any) -> Iterator[Any]:
+    return (row.contents for row in itertools.takewhile(bool, map(row_at, itertools.count())))
+
+
+def _option(info: Any) -> Option:
+    kind = _native.OPTION_TYPES[info.type]
+    return Option(
+        name=text(info.name).replace("-", "_"),
+        type=kind,
+        default=info.fallback and text(info.fallback),
+        range=(info.min, info.max) if kind in ("integer", "real") else None,
+        choices=tuple(text(info.choices).split("|")) if info.choices else (),
+        help=text(info.help),
+    )
+
+
+def _by_name(infos: Any) -> dict[str, Option]:
+    return {option.name: option for option in map(_option, infos)}
+
+
+def options() -> dict[str, Option]:
+    """The options of every search, by name."""
+    return _by_name(_rows(library.option_at))
+
+
+def algorithms() -> dict[str, Algorithm]:
+    """The algorithms by name, the default first."""
+    return {
+        text(info.name): Algorithm(
+            name=text(info.name),
+            summary=text(info.summary),
+            spaces=tuple(
+                kind for k, kind in enumerate(_native.SPACE_KINDS) if info.spaces >> k & 1
+            ),
+            constraints=info.constraints,
+            options=_by_name(info.options[: info.option_count]),
+        )
+        for info in _rows(library.algorithm_at)
+    }
+
+
+def has_stopping_rule(keywords: Mapping[str, Any]) -> bool:
+    """Whether a search with these options would end by itself."""
+    return any(keywords.get(rule) is not None for rule in ("evaluations", "seconds", "target"))
+
+
+def _set(handle: Handle, name: str, value: Any) -> None:
+    key = c_string(name, "an option's name")
+    if isinstance(value, bool | np.bool_):
+        library.options_set(handle, key, b"true" if value else b"false")
+    elif isinstance(value, numbers.Integral):
+        library.options_set(handle, key, b"%d" % int(value))
+    elif isinstance(value, numbers.Real):
+        library.options_set_number(handle, key, float(value))
+    elif isinstance(value, str | bytes | os.PathLike):
+        library.options_set(handle, key, c_string(os.fspath(value), name))
+    else:
+        raise OptionError(f"{name} must be a number, a flag or text, not {reprlib.repr(value)}")
+
+
+def _add_start(handle: Handle, space: Space, solution: Any) -> None:
+    symbols = space._checked(solution)
+    library.options_add_start(handle, symbols.ctypes.data, len(symbols))
+
+
+def _add_known(handle: Handle, space: Space, pair: Any) -> None:
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise TypeError(f"expected a (solution, value) pair, not {reprlib.repr(pair)}")
+    symbols = space._checked(pair[0])
+    library.options_add_known(handle, symbols.ctypes.data, len(symbols), real(pair[1]))
+
+
+def native_options(space: Space, keywords: Mapping[str, Any]) -> Handle:
+    """A `hmmeda_options`. A keyword whose value is None counts as not given."""
+    handle = Handle(library.options_free)
+    library.options_create(byref(handle))
+    for name, value in keywords.items():
+        if value is None:
+            continue
+        if name not in ("start", "known"):
+            _set(handle, name, value)
+            continue
+        add = _add_start if name == "start" else _add_known
+        for index, entry in enumerate(value):
+            try:
+                add(handle, space, entry)
+            except (Error, TypeError) as error:
+                raise type(error)(f"{name}[{index}]: {error}") from None
+    return handle
