@@ -1,5 +1,4 @@
 /* Candidates in the form that callers see. */
-#include <stdlib.h>
 
 #include "search/optimizer.h"
 #include "support/error.h"
@@ -97,46 +96,12 @@ hmmeda_status search_hand_out(hmmeda_optimizer *search, size_t count, hmmeda_bat
 hmmeda_status hmmeda_optimizer_pending(hmmeda_optimizer *optimizer, hmmeda_batch *batch,
                                        hmmeda_error *error) {
     *batch = (hmmeda_batch){0};
+
     ledger_sweep(&optimizer->state.book, true);
     return search_hand_out(optimizer, optimizer->state.book.pending, batch, error);
 }
 
-typedef struct keyed_id {
-    solution_key key;
-    uint64_t id; /* 0 once it is matched */
-} keyed_id;
-
-static int compare_keyed(const void *first, const void *second) {
-    const keyed_id *left = first;
-    const keyed_id *right = second;
-    if (left->key.low != right->key.low) {
-        return left->key.low < right->key.low ? -1 : 1;
-    }
-    return (left->id > right->id) - (left->id < right->id);
-}
-
-/* Takes the oldest unmatched candidate with this key from the sorted table. 0 if there is none. */
-static uint64_t match(keyed_id *table, size_t count, solution_key key) {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (table[middle].key.low < key.low) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    for (; low < count && table[low].key.low == key.low; low++) {
-        uint64_t id = table[low].id;
-        if (id != 0 && key_equal(table[low].key, key)) {
-            table[low].id = 0;
-            return id;
-        }
-    }
-    return 0;
-}
-
-static hmmeda_status identify_one(hmmeda_optimizer *search, keyed_id *table,
+static hmmeda_status identify_one(hmmeda_optimizer *search, key_table *table,
                                   const hmmeda_batch *solutions, size_t index, uint64_t *id,
                                   hmmeda_error *error) {
     solution given = {(int32_t *)solutions->symbols + index * solutions->stride,
@@ -148,8 +113,8 @@ static hmmeda_status identify_one(hmmeda_optimizer *search, keyed_id *table,
         return FAIL(error, status, "solution %zu of %zu: %s", index + 1, solutions->count,
                     cause.message);
     }
-    *id = match(table, search->state.book.pending, key_canonical(search->keys, &given));
-    if (*id == 0) {
+    *id = key_table_take(table, key_canonical(search->keys, &given));
+    if (*id == KEY_ABSENT) {
         return FAIL(
             error, HMMEDA_ERROR_ARGUMENT,
             "solution %zu of %zu is not pending: it was never asked for, or is already told",
@@ -162,18 +127,18 @@ hmmeda_status hmmeda_optimizer_identify(hmmeda_optimizer *optimizer, const hmmed
                                         uint64_t *ids, hmmeda_error *error) {
     ledger *book = &optimizer->state.book;
     ledger_sweep(book, true);
-    keyed_id *table = calloc(book->pending + 1, sizeof *table);
-    if (table == NULL) {
+    key_table table;
+    if (!key_table_create(&table, book->pending)) {
         return fail_memory(error);
     }
     for (size_t i = 0; i < book->pending; i++) {
-        table[i] = (keyed_id){book->slots[book->issued[i].slot].key, book->issued[i].id};
+        key_table_add(&table, book->slots[book->issued[i].slot].key, book->issued[i].id);
     }
-    qsort(table, book->pending, sizeof *table, compare_keyed);
+    key_table_sort(&table);
     hmmeda_status status = HMMEDA_OK;
     for (size_t i = 0; status == HMMEDA_OK && i < solutions->count; i++) {
-        status = identify_one(optimizer, table, solutions, i, &ids[i], error);
+        status = identify_one(optimizer, &table, solutions, i, &ids[i], error);
     }
-    free(table);
+    key_table_free(&table);
     return status;
 }

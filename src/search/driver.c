@@ -124,7 +124,8 @@ static void evaluate_batch(evaluation *work) {
     const hmmeda_optimizer *search = work->search;
     for (work->first = 0; work->first < work->batch.count && work->status == HMMEDA_OK;) {
         size_t left = work->batch.count - work->first;
-        bool quick = search->trial.succeeded && search->evaluation_seconds < QUICK_SECONDS;
+        bool quick = search->log == NULL && search->trial.succeeded &&
+                     search->evaluation_seconds < QUICK_SECONDS;
         work->first += quick ? evaluate_chunk(work, left) : evaluate_singly(work, left);
     }
 }

@@ -11,7 +11,8 @@
 typedef enum candidate_origin {
     FROM_ALGORITHM,
     FROM_OUTSIDE, /* a start, a supplied solution, or one from another run's journal */
-    FROM_LEADERS  /* a re-evaluation under `noisy` */
+    FROM_RANKING, /* under `noisy`, a leader again, to rank it */
+    FROM_REPORT   /* the same, for the mean that is reported */
 } candidate_origin;
 
 typedef struct slot {

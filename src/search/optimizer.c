@@ -12,27 +12,36 @@ static solution solution_room(const hmmeda_space *space, arena *memory) {
     return (solution){ARENA_ARRAY(memory, (size_t)space->max_length, int32_t), 0};
 }
 
-static search_budget first_budget(const hmmeda_optimizer *search) {
-    const search_settings *settings = &search->settings;
-    uint64_t guess = GUESSED_EVALUATIONS_A_SYMBOL * (uint64_t)search->space->max_length;
-    bool timed = settings->evaluations == 0 && settings->seconds > 0;
-    return (search_budget){.limit = timed ? guess : settings->evaluations};
+static void close_state(hmmeda_optimizer *search) {
+    search_state *state = &search->state;
+    if (state->method != NULL && search->settings.method->destroy != NULL) {
+        search->settings.method->destroy(state->method);
+    }
+    cache_free(&state->seen);
+    ledger_free(&state->book);
+    solution_list_free(&state->starts);
+    free(state->score.history);
+    arena_release(&state->memory);
+    *state = (search_state){0};
 }
 
-static hmmeda_status open_state(hmmeda_optimizer *search, hmmeda_error *error) {
+hmmeda_status search_begin(hmmeda_optimizer *search, const journal_header *header,
+                           hmmeda_error *error) {
+    close_state(search);
     const search_settings *settings = &search->settings;
     search_state *state = &search->state;
     *state = (search_state){
         .method_random = rng_seeded(settings->seed, METHOD_STREAM),
         .supply_random = rng_seeded(settings->seed, SUPPLY_STREAM),
-        .budget = first_budget(search),
-        .allowed = settings->evaluations,
+        .allowed = header->budget,
         .score.best_cost = INFINITY,
     };
+    search_set_limit(search, header->estimate);
     ledger_init(&state->book, (size_t)search->space->max_length);
     state->score.best = solution_room(search->space, &state->memory);
     state->supply_builder = builder_create(search->space, &state->memory);
     state->enumerator = enumerator_create(search->space, &state->memory);
+    state->leaders = settings->noisy ? leaders_create(search->space, &state->memory) : NULL;
     state->context = (algorithm_context){
         .space = search->space,
         .builder = builder_create(search->space, &state->memory),
@@ -48,54 +57,6 @@ static hmmeda_status open_state(hmmeda_optimizer *search, hmmeda_error *error) {
         return fail_memory(error);
     }
     return settings->method->create(&state->context, &state->method, error);
-}
-
-static void close_state(hmmeda_optimizer *search) {
-    search_state *state = &search->state;
-    if (state->method != NULL && search->settings.method->destroy != NULL) {
-        search->settings.method->destroy(state->method);
-    }
-    cache_free(&state->seen);
-    ledger_free(&state->book);
-    solution_list_free(&state->starts);
-    free(state->score.history);
-    arena_release(&state->memory);
-    *state = (search_state){0};
-}
-
-static hmmeda_status check_given(hmmeda_optimizer *search, const solution_list *list,
-                                 const char *role, hmmeda_error *error) {
-    for (size_t i = 0; i < list->count; i++) {
-        solution given = solution_list_at(list, i);
-        hmmeda_error cause;
-        hmmeda_status status =
-            hmmeda_space_check(search->space, given.symbols, list->entries[i].length, &cause);
-        if (status != HMMEDA_OK) {
-            return FAIL(error, status, "%s solution %zu: %s", role, i + 1, cause.message);
-        }
-        if (!search_is_feasible(search, &given)) {
-            return FAIL(error, HMMEDA_ERROR_ARGUMENT,
-                        "%s solution %zu: the feasible predicate refuses it", role, i + 1);
-        }
-    }
-    return HMMEDA_OK;
-}
-
-static hmmeda_status take_given(hmmeda_optimizer *search, const hmmeda_options *options,
-                                hmmeda_error *error) {
-    for (size_t i = 0; i < options->starts.count; i++) {
-        solution start = solution_list_at(&options->starts, i);
-        if (!solution_list_add(&search->state.starts, start.symbols, (size_t)start.length, 0)) {
-            return fail_memory(error);
-        }
-    }
-    hmmeda_status status = HMMEDA_OK;
-    for (size_t i = 0; status == HMMEDA_OK && i < options->known.count; i++) {
-        solution known = solution_list_at(&options->known, i);
-        double cost = search_cost(search, options->known.entries[i].value);
-        status = search_add_known(search, &known, cost, error);
-    }
-    return status;
 }
 
 static hmmeda_status prepare(hmmeda_optimizer *search, const hmmeda_space *space,
@@ -117,8 +78,64 @@ static hmmeda_status prepare(hmmeda_optimizer *search, const hmmeda_space *space
     if (search->threads == NULL || search->memory.failed) {
         return fail_memory(error);
     }
-    status = check_given(search, &options->starts, "start", error);
-    return status == HMMEDA_OK ? check_given(search, &options->known, "known", error) : status;
+    return search_check_given(search, options, error);
+}
+
+static journal_header first_header(const hmmeda_optimizer *search) {
+    const search_settings *settings = &search->settings;
+    uint64_t guess = GUESSED_EVALUATIONS_A_SYMBOL * (uint64_t)search->space->max_length;
+    bool timed = settings->evaluations == 0 && settings->seconds > 0;
+    return (journal_header){.maximize = settings->maximize,
+                            .seed = settings->seed,
+                            .batch = settings->batch,
+                            .budget = settings->evaluations,
+                            .estimate = timed ? guess : settings->evaluations};
+}
+
+static hmmeda_status open_journal(hmmeda_optimizer *search, const hmmeda_options *options,
+                                  hmmeda_error *error) {
+    const char *objective_id = hmmeda_options_get(options, "objective-id");
+    if (objective_id == NULL) {
+        return FAIL(error, HMMEDA_ERROR_OPTION,
+                    "a journal needs an objective-id (objective_id): any text that changes when "
+                    "the objective does");
+    }
+    journal_header header = first_header(search);
+    hmmeda_status status = journal_open(hmmeda_options_get(options, "journal"), search->space,
+                                        objective_id, &header, &search->log, error);
+    search->settings.seed = header.seed;
+    search->settings.batch = (size_t)header.batch;
+    return status;
+}
+
+/* After the journal's budgets comes the caller's. */
+static hmmeda_status take_over(hmmeda_optimizer *search, hmmeda_error *error) {
+    const search_state *state = &search->state;
+    uint64_t allowed = search->settings.evaluations;
+    if (state->allowed != allowed || (search->settings.seconds == 0 && state->limit != allowed)) {
+        search_record(search, (record){.event = EVENT_BUDGET, .number = allowed}, NULL);
+        search_set_budget(search, allowed);
+    }
+    search->restored_until = state->last_id;
+    return journal_flush(search->log, error);
+}
+
+static hmmeda_status start(hmmeda_optimizer *search, const hmmeda_options *options,
+                           hmmeda_error *error) {
+    solution_list known = {0};
+    size_t known_taken = 0;
+    hmmeda_status status = HMMEDA_OK;
+    if (hmmeda_options_get(options, "journal") == NULL) {
+        journal_header header = first_header(search);
+        status = search_begin(search, &header, error);
+    } else if ((status = open_journal(search, options, error)) == HMMEDA_OK) {
+        status = search_replay(search, &known, &known_taken, error);
+    }
+    if (status == HMMEDA_OK) {
+        status = search_take_given(search, options, &known, known_taken, error);
+    }
+    solution_list_free(&known);
+    return status == HMMEDA_OK && search->log != NULL ? take_over(search, error) : status;
 }
 
 hmmeda_status hmmeda_optimizer_create(const hmmeda_space *space, const hmmeda_options *options,
@@ -134,10 +151,7 @@ hmmeda_status hmmeda_optimizer_create(const hmmeda_space *space, const hmmeda_op
     search->ended = -1;
     hmmeda_status status = prepare(search, space, options, error);
     if (status == HMMEDA_OK) {
-        status = open_state(search, error);
-    }
-    if (status == HMMEDA_OK) {
-        status = take_given(search, options, error);
+        status = start(search, options, error);
     }
     if (status != HMMEDA_OK) {
         hmmeda_optimizer_free(search);
@@ -151,6 +165,10 @@ void hmmeda_optimizer_free(hmmeda_optimizer *optimizer) {
     if (optimizer == NULL) {
         return;
     }
+    if (optimizer->log != NULL && search_failed_throughout(optimizer)) {
+        journal_retract(optimizer->log);
+    }
+    journal_close(optimizer->log);
     close_state(optimizer);
     free(optimizer->out.symbols);
     free(optimizer->out.lengths);

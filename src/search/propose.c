@@ -9,7 +9,9 @@ enum {
     LEAST_PATIENCE = 16,
     /* These count as several: one holds memory, the other has been searching for long. */
     WAITING_WEIGHT = 8,
-    DEAD_END_WEIGHT = 256
+    DEAD_END_WEIGHT = 256,
+    /* While a noisy search explores. */
+    RETRY_ONE_IN = 8
 };
 
 typedef struct filling {
@@ -53,11 +55,46 @@ static hmmeda_status issue(hmmeda_optimizer *search, filling *batch, const propo
     return HMMEDA_OK;
 }
 
+hmmeda_status search_adopt_pending(hmmeda_optimizer *search, const solution *candidate, uint64_t id,
+                                   hmmeda_error *error) {
+    search_state *state = &search->state;
+    if (!ledger_reserve(&state->book)) {
+        return fail_memory(error);
+    }
+    proposal drafted = {draft(state), 0};
+    solution_copy(&drafted.candidate, candidate);
+    state->last_id = id - 1;
+    return issue(search, &(filling){0}, &drafted, key_canonical(search->keys, candidate),
+                 FROM_OUTSIDE, error);
+}
+
+static noisy_phase phase_of(const search_state *state) {
+    return state->leaders != NULL && state->leaders->count > 0
+               ? leaders_phase(state->budget.spent, state->limit)
+               : PHASE_EXPLORE;
+}
+
+static bool is_retry_due(const search_state *state) {
+    return state->leaders != NULL && state->leaders->count > 0 &&
+           (state->last_id % RETRY_ONE_IN == 0 || phase_of(state) != PHASE_EXPLORE);
+}
+
+static hmmeda_status take_leader(hmmeda_optimizer *search, filling *batch, hmmeda_error *error) {
+    search_state *state = &search->state;
+    bool for_report = false;
+    const leader *chosen = leaders_retry(state->leaders, phase_of(state), &for_report);
+    proposal drafted = {draft(state), 0};
+    solution_copy(&drafted.candidate, &chosen->candidate);
+    return issue(search, batch, &drafted, chosen->key, for_report ? FROM_REPORT : FROM_RANKING,
+                 error);
+}
+
 static hmmeda_status take_start(hmmeda_optimizer *search, filling *batch, hmmeda_error *error) {
     search_state *state = &search->state;
     solution start = solution_list_at(&state->starts, state->next_start++);
     solution_key key = key_canonical(search->keys, &start);
-    if (cache_find(&state->seen, key) != NULL) {
+    /* A journal's start may be older than the predicate. */
+    if (cache_find(&state->seen, key) != NULL || !search_is_feasible(search, &start)) {
         return HMMEDA_OK;
     }
     proposal drafted = {draft(state), 0};
@@ -84,8 +121,9 @@ static hmmeda_status take_supplied(hmmeda_optimizer *search, filling *batch, hmm
         return issue(search, batch, &drafted, key, FROM_OUTSIDE, error);
     }
     /* Values that are still to come may lead the algorithm on. */
-    if (state->book.pending == 0 ||
-        (lack == HMMEDA_STOP_EXHAUSTED && !repeats_use_up_budget(search))) {
+    bool final = state->book.pending == 0 ||
+                 (lack == HMMEDA_STOP_EXHAUSTED && !repeats_use_up_budget(search));
+    if (final && !search->interrupted) {
         state->ran_out = lack;
     }
     batch->ended = true;
@@ -150,9 +188,9 @@ static void plan_default(hmmeda_optimizer *search, filling *batch) {
     state->generation = wanted > state->generation ? wanted : state->generation;
     batch->by_generation = wanted > 0;
     batch->size = settings->batch > 0 ? settings->batch : state->generation;
-    size_t starts = state->starts.count - state->next_start;
-    if (starts > 0 && (starts < batch->size || settings->batch == 0)) {
-        batch->size = starts;
+    if (phase_of(state) != PHASE_EXPLORE) {
+        batch->by_generation = false;
+        batch->size = state->context.batch;
     }
 }
 
@@ -164,11 +202,32 @@ static bool is_full(const hmmeda_optimizer *search, const filling *batch) {
              (batch->by_generation && search->settings.method->wanted(state->method) == 0)));
 }
 
-/* Charged repeats can go on for as long as the budget lasts, and must not hold up a stop. */
-static bool is_cut_short(const hmmeda_optimizer *search, const filling *batch, size_t step) {
-    enum { STEPS_BETWEEN_CHECKS = 256 };
-    return step % STEPS_BETWEEN_CHECKS == 0 && batch->issued == 0 &&
-           (search->interrupted || search_is_out_of_time(search));
+/* Charged repeats can go on for as long as the budget lasts, and must not outlast the time. */
+static bool is_cut_short(const hmmeda_optimizer *search, const filling *batch) {
+    enum { STEPS_BETWEEN_CLOCK_READS = 256 };
+    return search->interrupted ||
+           (search->state.steps % STEPS_BETWEEN_CLOCK_READS == 0 && batch->issued == 0 &&
+            !search->replaying && search_is_out_of_time(search));
+}
+
+static hmmeda_status take_next(hmmeda_optimizer *search, filling *batch, hmmeda_error *error) {
+    search_state *state = &search->state;
+    if (!ledger_reserve(&state->book)) {
+        return fail_memory(error);
+    }
+    if (state->next_start < state->starts.count) {
+        return take_start(search, batch, error);
+    }
+    if (is_retry_due(state)) {
+        return take_leader(search, batch, error);
+    }
+    return batch->run < state->patience ? take_proposal(search, batch, error)
+                                        : take_supplied(search, batch, error);
+}
+
+/* A default batch stays within one stage, so that each stage sees the values of the one before. */
+static int stage_of(const search_state *state) {
+    return state->next_start < state->starts.count ? -1 : (int)phase_of(state);
 }
 
 hmmeda_status search_propose(hmmeda_optimizer *search, size_t count, hmmeda_error *error) {
@@ -176,24 +235,16 @@ hmmeda_status search_propose(hmmeda_optimizer *search, size_t count, hmmeda_erro
     state->patience = state->patience > 0 ? state->patience : MOST_PATIENCE;
     filling batch = {.size = count, .ended = state->ran_out != HMMEDA_RUNNING};
     hmmeda_status status = HMMEDA_OK;
-    for (size_t step = 1;
-         status == HMMEDA_OK && !is_full(search, &batch) && !is_cut_short(search, &batch, step);
-         step++) {
+    int stage = 0;
+    while (status == HMMEDA_OK && !is_full(search, &batch) && !is_cut_short(search, &batch)) {
         if (count == 0 && batch.issued == 0) {
             plan_default(search, &batch);
+            stage = stage_of(state);
+        } else if (count == 0 && stage != stage_of(state)) {
+            break;
         }
-        if (!ledger_reserve(&state->book)) {
-            status = fail_memory(error);
-        } else if (state->next_start < state->starts.count) {
-            status = take_start(search, &batch, error);
-            /* The algorithm is to see the starts' costs before it proposes. */
-            batch.ended =
-                count == 0 && batch.issued > 0 && state->next_start == state->starts.count;
-        } else if (batch.run >= state->patience) {
-            status = take_supplied(search, &batch, error);
-        } else {
-            status = take_proposal(search, &batch, error);
-        }
+        state->steps++;
+        status = take_next(search, &batch, error);
     }
     return status;
 }

@@ -45,11 +45,18 @@ hmmeda_status hmmeda_optimizer_result(hmmeda_optimizer *optimizer, hmmeda_result
         .failures = score.failures,
         .infeasible = score.infeasible,
         .repeats = state->repeats,
+        .replayed = state->replayed,
         .best_at = score.best_at,
         .seconds = optimizer->ended >= 0 ? optimizer->ended : search_seconds(optimizer),
         .history = score.history,
         .history_length = score.history_length,
     };
+    if (found && settings->noisy) {
+        const leader *winner = leaders_winner(state->leaders);
+        result->samples = winner != NULL ? (uint64_t)leader_estimate(winner)->count : 1;
+        result->standard_error =
+            winner != NULL ? leaders_standard_error(state->leaders, winner) : NAN;
+    }
     return found ? HMMEDA_OK : explain_no_value(result, score.values, error);
 }
 

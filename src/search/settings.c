@@ -2,6 +2,7 @@
 #include <math.h>
 #include <sys/random.h>
 
+#include "search/journal/journal.h"
 #include "search/options.h"
 #include "support/clock.h"
 #include "support/error.h"
@@ -36,7 +37,12 @@ static uint64_t chosen_seed(const hmmeda_options *options) {
 hmmeda_status hmmeda_options_settle_seed(hmmeda_options *options, uint64_t *seed,
                                          hmmeda_error *error) {
     *seed = chosen_seed(options);
-    return hmmeda_options_set_number(options, "seed", (double)*seed, error);
+    const char *path = hmmeda_options_get(options, "journal");
+    hmmeda_status status = path != NULL && hmmeda_options_get(options, "seed") == NULL
+                               ? journal_peek_seed(path, seed, error)
+                               : HMMEDA_OK;
+    return status == HMMEDA_OK ? hmmeda_options_set_number(options, "seed", (double)*seed, error)
+                               : status;
 }
 
 static bool serves_kind(const algorithm *method, const hmmeda_space *space) {

@@ -2,12 +2,26 @@
 #include "search/optimizer.h"
 
 /* A run is abandoned when this many of its first evaluations have failed, and none has not. */
-enum { OPENING_FAILURES = 16 };
+enum { OPENING_FAILURES = 16, RARE_ONE_IN = 20 };
 
 const char *hmmeda_stop_name(hmmeda_stop stop) {
     static const char *const names[] = {"running",   "evaluations", "seconds",     "target",
                                         "exhausted", "stalled",     "interrupted", "failed"};
     return (size_t)stop < COUNT_OF(names) ? names[stop] : "unknown";
+}
+
+void search_note_past(hmmeda_optimizer *search, const tally *past) {
+    /* Where failures were common before, a run of them now says nothing. */
+    search->trial.succeeded =
+        past->values > past->failures && past->failures > past->values / RARE_ONE_IN;
+}
+
+bool search_failed_throughout(const hmmeda_optimizer *search) {
+    const search_state *state = &search->state;
+    bool ended = search->stopped != HMMEDA_RUNNING && search->stopped != HMMEDA_STOP_INTERRUPTED;
+    return search->trial.abandoned ||
+           (ended && search->trial.failures > 0 && state->book.told_count == 0 &&
+            state->score.values == state->score.failures);
 }
 
 void search_note_opening(hmmeda_optimizer *search, uint64_t id, double cost) {
@@ -39,6 +53,17 @@ bool search_is_out_of_time(const hmmeda_optimizer *search) {
            search_seconds(search) >= search->settings.seconds;
 }
 
+void search_set_limit(hmmeda_optimizer *search, uint64_t limit) {
+    search->state.limit = limit;
+    search->state.budget.limit = search->settings.noisy ? leaders_exploration(limit) : limit;
+}
+
+void search_set_budget(hmmeda_optimizer *search, uint64_t allowed) {
+    search_settle(search);
+    search->state.allowed = allowed;
+    search_set_limit(search, allowed);
+}
+
 void search_estimate_budget(hmmeda_optimizer *search) {
     const search_settings *settings = &search->settings;
     search_state *state = &search->state;
@@ -56,12 +81,25 @@ void search_estimate_budget(hmmeda_optimizer *search) {
     if (state->allowed > 0 && (seconds < settings->seconds / 10 || estimate > state->allowed / 2)) {
         estimate = state->allowed;
     }
-    state->budget.limit = estimate;
+    if (estimate != state->limit) {
+        search_record(search, (record){.event = EVENT_ESTIMATE, .number = estimate}, NULL);
+        search_set_limit(search, estimate);
+    }
+}
+
+static bool reaches_target(const hmmeda_optimizer *search) {
+    const search_state *state = &search->state;
+    double target = search_cost(search, search->settings.target);
+    return state->score.best_cost <= target &&
+           (state->leaders == NULL || leaders_reach(state->leaders, target));
 }
 
 static hmmeda_stop rule_that_holds(const hmmeda_optimizer *search) {
     const search_state *state = &search->state;
-    if (state->score.best_cost <= search_cost(search, search->settings.target)) {
+    if (search->log != NULL && search->log->write_error != 0) {
+        return HMMEDA_STOP_FAILED;
+    }
+    if (reaches_target(search)) {
         return HMMEDA_STOP_TARGET;
     }
     if (search->trial.abandoned) {
@@ -80,10 +118,7 @@ static hmmeda_stop rule_that_holds(const hmmeda_optimizer *search) {
 }
 
 hmmeda_stop search_stop(hmmeda_optimizer *search) {
-    /* With none pending, no value can come between now and the next ask. */
-    if (search->state.book.pending == 0) {
-        search_apply(search);
-    }
+    search_settle(search);
     if (search->stopped == HMMEDA_RUNNING || search->stopped == HMMEDA_STOP_FAILED) {
         search->stopped = rule_that_holds(search);
         if (search->stopped == HMMEDA_RUNNING) {
@@ -91,6 +126,10 @@ hmmeda_stop search_stop(hmmeda_optimizer *search) {
         } else if (search->ended < 0) {
             search->ended = search_seconds(search);
         }
+    }
+    /* No ask will follow, so the order no longer matters. */
+    if (search->stopped != HMMEDA_RUNNING && search->stopped != HMMEDA_STOP_FAILED) {
+        search_apply(search);
     }
     return search->stopped;
 }
