@@ -37,7 +37,9 @@ static uint32_t keep_draft(search_state *state, const proposal *drafted) {
 static hmmeda_status issue(hmmeda_optimizer *search, filling *batch, const proposal *drafted,
                            solution_key key, candidate_origin origin, hmmeda_error *error) {
     search_state *state = &search->state;
-    if (!search->settings.noisy) {
+    /* Only a journal can bring a candidate that the cache holds already. */
+    if (!search->settings.noisy &&
+        (origin == FROM_ALGORITHM || cache_find(&state->seen, key) == NULL)) {
         if (!cache_reserve(&state->seen)) {
             return fail_memory(error);
         }

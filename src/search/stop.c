@@ -30,6 +30,10 @@ void search_note_opening(hmmeda_optimizer *search, uint64_t id, double cost) {
         *trial = (opening){.succeeded = true};
         return;
     }
+    /* NaN is also how a caller gives up on candidates from before a restart. */
+    if (id <= search->restored_until) {
+        return;
+    }
     trial->first_id = trial->failures == 0 || id < trial->first_id ? id : trial->first_id;
     if (++trial->failures < OPENING_FAILURES) {
         return;
