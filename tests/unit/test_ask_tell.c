@@ -158,7 +158,8 @@ TEST(the_default_batch_grows_only_above_eight_workers) {
     static const size_t workers[] = {1, 8, 40};
     size_t sizes[3];
     for (size_t i = 0; i < 3; i++) {
-        hmmeda_optimizer *search = optimizer_from(space, options_from("workers=%zu", workers[i]));
+        hmmeda_optimizer *search =
+            optimizer_from(space, options_from("algorithm=anneal workers=%zu", workers[i]));
         sizes[i] = ask(search, 0).count;
         hmmeda_optimizer_free(search);
     }

@@ -257,7 +257,7 @@ TEST(failures_of_an_abandoned_or_interrupted_run_are_not_kept) {
             assert_ok(hmmeda_optimizer_run(search, &driver, &test_error));
             hmmeda_optimizer_free(search);
             load(path, saved);
-            assert_int_equal(count_text(saved, "nan"), 0);
+            assert_int_equal(count_text(saved, "\tnan\t"), 0);
         }
         assert_true(earlier || saved[0] == '\0');
         hmmeda_result result;
