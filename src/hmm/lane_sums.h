@@ -28,7 +28,8 @@ typedef struct emission_table {
     const float *values;
     size_t stride;
     size_t symbols;
-    float *sums; /* laid out like the values; for few symbols, a column for each */
+    vfloat *by_state; /* for few symbols: each state's values, in the first lanes of a vector */
+    float *sums;      /* laid out like the values; for few symbols, a column for each */
 } emission_table;
 
 static inline size_t emission_sums_size(const hmm_tables *tables) {
@@ -37,18 +38,20 @@ static inline size_t emission_sums_size(const hmm_tables *tables) {
                : tables->used_symbols * tables->stride;
 }
 
+static inline void fill_by_state(emission_table table, size_t states) {
+    for (size_t row = 0; table.symbols <= FEW_SYMBOLS && row < table.symbols; row++) {
+        for (size_t state = 0; state < states; state++) {
+            table.by_state[state][row] = table.values[row * table.stride + state];
+        }
+    }
+}
+
 TILE void look_up_emissions(emission_table table, size_t states, const int32_t *rows,
                             vfloat *column) {
-    if (table.symbols <= FEW_SYMBOLS) {
+    if (QUADS > 1 && table.symbols <= FEW_SYMBOLS) {
         vint32 symbols = *(const vint32 *)rows;
         for (size_t state = 0; state < states; state++) {
-            vfloat value = vfloat_splat(table.values[state]);
-            /* Rows past the last symbol are the arrivals, or spare, and are never chosen. */
-            UNROLLED for (int32_t row = 1; row < FEW_SYMBOLS; row++) {
-                value = choose(symbols == row,
-                               vfloat_splat(table.values[row * table.stride + state]), value);
-            }
-            column[state] = value;
+            column[state] = permute(table.by_state[state], symbols);
         }
         return;
     }
@@ -69,9 +72,10 @@ TILE void add_emissions(emission_table table, size_t states, const int32_t *rows
     if (table.symbols <= FEW_SYMBOLS) {
         vint32 symbols = *(const vint32 *)rows;
         for (size_t state = 0; state < states; state++) {
+            vfloat visits = column[state];
             UNROLLED for (int32_t row = 0; row < FEW_SYMBOLS; row++) {
                 vfloat *sum = (vfloat *)table.sums + row * column_size(states) + state;
-                *sum += (vfloat)((symbols == row) & (vint32)column[state]);
+                *sum += visits * (vfloat)((symbols == row) & (vint32)vfloat_splat(1));
             }
         }
         return;

@@ -128,15 +128,32 @@ TILE vfloat choose(vint32 mask, vfloat if_set, vfloat otherwise) {
     return (vfloat)((mask & (vint32)if_set) | (~mask & (vint32)otherwise));
 }
 
+/* Lane l of the result is lane `indices[l]` of the table. SSE2 has no instruction for it. */
+TILE vfloat permute(vfloat table, vint32 indices) {
+#ifdef __clang__
+    return __builtin_shufflevector(table, indices);
+#else
+    return __builtin_shuffle(table, indices);
+#endif
+}
+
 enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127 };
 
-/* These three take positive, normal values. */
+/* These all take positive, normal values. */
 TILE vint32 binary_exponent(vfloat value) {
     return ((vint32)value >> FRACTION_BITS) - EXPONENT_BIAS;
 }
 
 TILE vfloat power_of_two(vint32 exponent) {
     return (vfloat)((exponent + EXPONENT_BIAS) << FRACTION_BITS);
+}
+
+/* 2^(exponent - binary_exponent(value)), in two instructions. */
+TILE vfloat scale_to(int32_t exponent, vfloat value) {
+    const uint32_t exponent_bits = 0xFFU << FRACTION_BITS;
+    typedef uint32_t bits __attribute__((vector_size(VECTOR_BYTES)));
+    return (vfloat)(((uint32_t)(exponent + 2 * EXPONENT_BIAS) << FRACTION_BITS) -
+                    ((bits)value & exponent_bits));
 }
 
 /* The natural logarithm of what is left of each value once `exponent` is set to its nearest power

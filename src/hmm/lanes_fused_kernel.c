@@ -15,7 +15,6 @@ static const double BACKWARD_LOSS = 0x1p-70;
 
 enum {
     UNROLLED_STATES = 8, /* up to here, each number of states has its own code */
-    PAIR_BLOCK = 32,     /* steps whose transitions are summed as one matrix product */
     DRAIN_STEPS = 256    /* single-precision sums move to the gradient before they lose digits */
 };
 
@@ -39,14 +38,19 @@ TILE size_t step_size(size_t states) {
     return 2 * column_size(states) + 1;
 }
 
+/* How many steps' transitions are summed as one matrix product. Few states' fit the first cache. */
+TILE size_t pair_block(size_t states) {
+    return states <= 16 ? 32 : 64;
+}
+
 static size_t fixed_size(const hmm_tables *tables) {
     return emission_sums_size(tables) * sizeof(float) +
-           4 * column_size(tables->states) * sizeof(vfloat);
+           5 * column_size(tables->states) * sizeof(vfloat);
 }
 
 static size_t scratch_size(const hmm_tables *tables, size_t steps) {
     return fixed_size(tables) +
-           (PAIR_BLOCK + 1 + steps) * step_size(tables->states) * sizeof(vfloat);
+           (pair_block(tables->states) + 1 + steps) * step_size(tables->states) * sizeof(vfloat);
 }
 
 static sweep start_sweep(const lane_job *job) {
@@ -55,17 +59,17 @@ static sweep start_sweep(const lane_job *job) {
     size_t pitch = step_size(tables->states);
     memset(job->scratch, 0, fixed_size(tables));
     vfloat *starts = (vfloat *)((float *)job->scratch + emission_sums_size(tables));
-    vfloat *pairs = starts + 4 * column;
+    vfloat *pairs = starts + 5 * column;
     return (sweep){.initial = job->values,
                    .transitions = job->values + transitions_at(tables),
                    .arrivals = job->values + tables->cells,
                    .stride = tables->stride,
                    .emissions = {job->values + emissions_at(tables), tables->stride,
-                                 tables->used_symbols, job->scratch},
+                                 tables->used_symbols, starts + 4 * column, job->scratch},
                    .pairs = {pairs, pairs + column, pitch, 0},
                    .starts = starts,
                    .work = starts + column,
-                   .lattice = pairs + (PAIR_BLOCK + 1) * pitch,
+                   .lattice = pairs + (pair_block(tables->states) + 1) * pitch,
                    .transition_gradient = job->gradient + transitions_at(tables),
                    .emission_gradient = job->gradient + emissions_at(tables)};
 }
@@ -81,8 +85,9 @@ typedef struct step {
     vfloat scale;
     vfloat *reached;
     const vfloat *emitted;
-    vfloat *output;
-    vfloat *alpha;  /* backward only, like the next */
+    vfloat *output; /* the next step's input; backward, only if that stays in registers */
+    vfloat *onward; /* backward only, like the next two */
+    vfloat *alpha;
     vfloat *visits; /* the derivative by the emission */
 } step;
 
@@ -91,7 +96,10 @@ TILE vfloat finish_state(const step *now, size_t state, vfloat value) {
     vfloat emitted = now->emitted[state];
     if (now->backward) {
         vfloat reached = now->reached[state];
-        now->output[state] = value * (emitted * now->scale);
+        now->onward[state] = value * (emitted * now->scale);
+        if (now->output != NULL) {
+            now->output[state] = now->onward[state];
+        }
         now->alpha[state] = reached * emitted + LOSS;
         now->visits[state] = reached * value;
         return value;
@@ -158,6 +166,10 @@ TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengt
                 .output = pass->work};
     emissions.stride = now.stride;
     vfloat *spare = pass->work + column;
+    vfloat registers[UNROLLED_STATES] = {0};
+    if (unrolled) {
+        now.input = now.output = registers;
+    }
     likelihood end = {vfloat_splat(1), {0}};
     vint32 exponent = (vint32){0} - TOP_EXPONENT;
     for (int32_t position = 0, steps = (int32_t)batch->steps; position < steps; position++) {
@@ -175,12 +187,13 @@ TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengt
         vint32 ends = lengths == position + 1;
         end.sum = choose(ends, sum, end.sum);
         end.exponent |= ends & exponent;
-        vint32 shift = TOP_EXPONENT - binary_exponent(sum);
-        now.scale = power_of_two(shift);
-        exponent -= shift;
-        now.input = now.output;
-        now.output = spare;
-        spare = (vfloat *)now.input;
+        now.scale = scale_to(TOP_EXPONENT, sum);
+        exponent -= binary_exponent(now.scale);
+        if (!unrolled) {
+            now.input = now.output;
+            now.output = spare;
+            spare = (vfloat *)now.input;
+        }
         now.reached += step_size(states);
         rows += FLOAT_LANES;
     }
@@ -211,11 +224,17 @@ TILE vfloat backward(sweep *pass, const lane_batch *batch, vint32 lengths, vfloa
                 .matrix = pass->arrivals,
                 .stride = unrolled ? HMM_ROW_MULTIPLE : pass->stride,
                 .rows = states,
+                .onward = pass->work,
                 .visits = pass->work + 2 * column};
     emissions.stride = now.stride;
+    vfloat registers[2][UNROLLED_STATES] = {0};
+    if (unrolled) {
+        now.input = now.output = registers[0];
+        now.visits = registers[1];
+    }
     vfloat total = {0};
     for (int32_t last = (int32_t)batch->steps - 1, position = last; position >= 0; position--) {
-        if (pass->pairs.count == PAIR_BLOCK) {
+        if (pass->pairs.count == pair_block(states)) {
             settle_pairs(pass, states);
         }
         if (pass->undrained_steps >= DRAIN_STEPS + emissions.symbols) {
@@ -228,22 +247,22 @@ TILE vfloat backward(sweep *pass, const lane_batch *batch, vint32 lengths, vfloa
         vfloat *pair = pass->pairs.sources + pass->pairs.count * pitch;
         if (position == last) {
             now.alpha = pass->work;
-            now.output = pair + column;
+            now.onward = pair + column;
             for (size_t state = 0; state < states; state++) {
                 total += finish_state(&now, state, now.offset);
             }
             pass->undrained_steps++;
         } else {
             now.alpha = pair;
-            now.input = pair + column;
-            now.output = pair + pitch + column;
+            now.input = unrolled ? now.input : pair + column;
+            now.onward = pair + pitch + column;
             total += take_step(&now, states, unrolled);
             pass->pairs.count++;
         }
         add_emissions(emissions, states, batch->rows + (size_t)position * FLOAT_LANES, now.visits);
     }
     for (size_t state = 0; state < states; state++) {
-        pass->starts[state] += now.output[state];
+        pass->starts[state] += now.onward[state];
     }
     return total;
 }
@@ -291,6 +310,7 @@ static bool differentiate(const lane_job *job, hmm_tally *tally) {
     size_t states = job->tables->states;
     unsigned mode = flush_subnormals();
     sweep pass = start_sweep(job);
+    fill_by_state(pass.emissions, states);
     bool served = true;
     for (lane_batch *batch = job->batches; batch < job->batches + job->count; batch++) {
         UNROLLED for (size_t known = 1; known <= UNROLLED_STATES; known++) {

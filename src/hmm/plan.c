@@ -9,7 +9,7 @@ static const double MIN_WEIGHT = 0x1p-200;
 enum { MAX_BATCH_STEPS = 1 << 24, MAX_BATCH_BYTES = 1 << 28 };
 
 /* Costs are rough numbers of cycles. A fit under the first is not worth single precision. */
-enum { TINY_COST = 5000, CHUNK_COST = 40000, CHUNK_COST_PER_CELL = 50 };
+enum { TINY_COST = 5000, CHUNK_COST = 40000, CHUNK_COST_PER_CELL = 100 };
 
 static double batch_cost(const hmm_tables *tables, size_t steps) {
     double states = (double)tables->states;

@@ -86,7 +86,7 @@ static bool take_memory(hmm_trainer *trainer) {
     trainer->scratch = workspace_take(memory, busy_threads(trainer), trainer->scratch_size);
     trainer->counts = WORKSPACE_ARRAY(memory, count_tables * tables->cells, double);
     trainer->narrow_values =
-        WORKSPACE_ARRAY(memory, tables->cells + (tables->states + 2) * tables->stride, float);
+        WORKSPACE_ARRAY(memory, tables->cells + tables->states * tables->stride, float);
     trainer->emits = WORKSPACE_ARRAY(memory, tables->stride, bool);
     return !memory->failed;
 }
