@@ -4,21 +4,25 @@
 #include "algorithms/table.h"
 #include "support/error.h"
 
-enum { MAX_ITEMS = 5000, MAX_DEFAULT_MEMBERS = 5000, MIN_DEFAULT_MEMBERS = 10, BATCH = 8 };
+enum { MAX_ITEMS = 5000, BATCH = 8 };
 enum { POPULATION, BIAS, CUTS, NO_TEMPLATE };
 
 static const uint64_t no_rival = UINT64_MAX; /* the ticket of a random proposal */
 
-static const hmmeda_option_info options[] = {
-    [POPULATION] = {"population", HMMEDA_OPTION_INTEGER, 2, POPULATION_MAX_MEMBERS, NULL, NULL,
-                    "members; 2 for each item in ehbsa and 10 in nhbsa, from 10 to 5000"},
-    [BIAS] = {"bias", HMMEDA_OPTION_REAL, 1e-9, 1e3, NULL, "0.005",
-              "weight spread evenly over the histogram, as a share of its counts"},
-    [CUTS] = {"cuts", HMMEDA_OPTION_INTEGER, 2, 100, NULL, "3",
-              "arcs that the template is cut into; one is redrawn"},
-    [NO_TEMPLATE] = {"no-template", HMMEDA_OPTION_FLAG, 0, 0, NULL, "false",
-                     "draw whole solutions instead of part of a member"},
-};
+/* clang-format off */
+#define HISTOGRAM_OPTIONS(population, bias, cuts) {                                                \
+    [POPULATION] = {"population", HMMEDA_OPTION_INTEGER, 2, POPULATION_MAX_MEMBERS, NULL,          \
+                    (population), "members that the histogram counts"},                            \
+    [BIAS] = {"bias", HMMEDA_OPTION_REAL, 1e-9, 1e3, NULL, (bias),                                 \
+              "weight spread evenly over the histogram, as a share of its counts"},                \
+    [CUTS] = {"cuts", HMMEDA_OPTION_INTEGER, 2, 100, NULL, (cuts),                                 \
+              "arcs that the template is cut into; one is redrawn"},                               \
+    [NO_TEMPLATE] = {"no-template", HMMEDA_OPTION_FLAG, 0, 1, NULL, "false",                       \
+                     "draw whole solutions instead of part of a member"}}
+/* clang-format on */
+
+static const hmmeda_option_info edge_options[] = HISTOGRAM_OPTIONS("60", "0.005", "3");
+static const hmmeda_option_info node_options[] = HISTOGRAM_OPTIONS("100", "0.0002", "5");
 
 typedef struct histogram {
     const algorithm_context *context;
@@ -150,8 +154,7 @@ static hmmeda_status create(const algorithm_context *context, bool edges, void *
                             hmmeda_error *error) {
     arena *memory = context->memory;
     int32_t items = context->space->symbols;
-    double usual = fmin(MAX_DEFAULT_MEMBERS, fmax(MIN_DEFAULT_MEMBERS, (edges ? 2 : 10) * items));
-    int32_t size = option_or(context->options[POPULATION], (int32_t)usual);
+    int32_t size = (int32_t)context->options[POPULATION];
     hmmeda_status status =
         population_check_size(edges ? "ehbsa" : "nhbsa", size, items, MAX_ITEMS, error);
     if (status != HMMEDA_OK) {
@@ -191,8 +194,8 @@ const algorithm ehbsa_algorithm = {
     .info = {.name = "ehbsa",
              .summary = "samples a histogram of which items are neighbours",
              .spaces = SERVES_PERMUTATIONS,
-             .options = options,
-             .option_count = COUNT_OF(options)},
+             .options = edge_options,
+             .option_count = COUNT_OF(edge_options)},
     .default_batch = BATCH,
     .create = create_edges,
     .propose = propose,
@@ -203,8 +206,8 @@ const algorithm nhbsa_algorithm = {
     .info = {.name = "nhbsa",
              .summary = "samples a histogram of which item stands where",
              .spaces = SERVES_PERMUTATIONS,
-             .options = options,
-             .option_count = COUNT_OF(options)},
+             .options = node_options,
+             .option_count = COUNT_OF(node_options)},
     .default_batch = BATCH,
     .create = create_nodes,
     .propose = propose,
