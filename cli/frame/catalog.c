@@ -31,7 +31,7 @@ static bool is_offered(const command *subcommand, const char *name) {
     if (strcmp(name, "algorithm") == 0 || strcmp(name, "journal") == 0) {
         return subcommand->searches != SEARCHES_REPEATEDLY;
     }
-    return true;
+    return strcmp(name, "workers") != 0; /* `run` sets it from --jobs */
 }
 
 static catalog_entry library_entry(const hmmeda_option_info *info,

@@ -2,12 +2,14 @@
 
 #include <inttypes.h>
 
+#include "report/report.h"
+
 hmmeda_status search_open(search_session *session, const arguments *args, const search_task *task,
                           hmmeda_error *error) {
     *session = (search_session){.args = args, .task = *task, .progress = progress_start(args)};
     hmmeda_status status = task_configure(task, args->options, error);
     if (status == HMMEDA_OK) {
-        status = task_read_solutions(task, args, error);
+        status = task_read_solutions(task, args, args->options, error);
     }
     if (status == HMMEDA_OK) {
         status = hmmeda_optimizer_create(task->space, args->options, &session->optimizer, error);
@@ -109,11 +111,7 @@ static void describe_best(const search_session *session, fields *all) {
     } else {
         fields_say(all, task->value_label, "%s", task_format_value(task, result->value, value));
     }
-    fields_set(all, "solution", task_solution_json(task, result->solution, result->length));
-    char *text = task_solution_text(task, result->solution, result->length);
-    all->failed |= text == NULL;
-    fields_say(all, "Solution", "%s", text != NULL ? text : "");
-    free(text);
+    task_describe_solution(task, result, all);
 }
 
 static void describe_count(fields *all, const char *key, const char *label, uint64_t count) {
@@ -145,6 +143,22 @@ static void describe_effort(const hmmeda_result *result, fields *all) {
     fields_set(all, "seconds", json_real(result->seconds));
 }
 
+static hmmeda_status write_report(const search_session *session, const fields *summary,
+                                  hmmeda_error *error) {
+    const hmmeda_result *result = &session->result;
+    report_series series = {result->algorithm, result, hmmeda_optimizer_model(session->optimizer)};
+    report page = {.args = session->args,
+                   .task = &session->task,
+                   .summary = summary,
+                   .series = &series,
+                   .series_count = 1,
+                   .run_count = 1,
+                   .best = result,
+                   .seed = result->seed,
+                   .maximize = task_maximizes(&session->task, session->args)};
+    return report_write(&page, error);
+}
+
 static hmmeda_status present(search_session *session, hmmeda_error *error) {
     hmmeda_status status = hmmeda_optimizer_result(session->optimizer, &session->result, error);
     if (status != HMMEDA_OK) {
@@ -156,6 +170,9 @@ static hmmeda_status present(search_session *session, hmmeda_error *error) {
     fields_append(&all, &session->after);
     describe_effort(&session->result, &all);
     status = fields_print(&all, session->args, error);
+    if (status == HMMEDA_OK) {
+        status = write_report(session, &all, error);
+    }
     fields_free(&all);
     return status;
 }

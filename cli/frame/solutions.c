@@ -181,13 +181,13 @@ static bool index_names(solution_reader *self, size_t count) {
 }
 
 hmmeda_status task_read_solutions(const search_task *task, const arguments *args,
-                                  hmmeda_error *error) {
+                                  hmmeda_options *options, hmmeda_error *error) {
     if (arguments_text(args, "start") == NULL && arguments_text(args, "known") == NULL) {
         return HMMEDA_OK;
     }
     hmmeda_space_info space;
     hmmeda_space_describe(task->space, &space);
-    solution_reader self = {.task = task, .options = args->options, .room = space.max_length};
+    solution_reader self = {.task = task, .options = options, .room = space.max_length};
     self.symbols = calloc(self.room + 1, sizeof *self.symbols);
     bool ready = self.symbols != NULL && (task->names == NULL || index_names(&self, space.symbols));
     hmmeda_status status = ready ? read_files(&self, args, "start", error) : NO_MEMORY(error);

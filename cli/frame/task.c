@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+bool task_maximizes(const search_task *task, const arguments *args) {
+    hmmeda_problem_info info = {.maximize = arguments_flag(args, "maximize")};
+    if (task->problem != NULL) {
+        hmmeda_problem_describe(task->problem, &info);
+    }
+    return info.maximize;
+}
+
 const char *task_name(const search_task *task, size_t position, int32_t symbol,
                       char buffer[HMMEDA_NUMBER_SIZE]) {
     const char *name = task->names != NULL ? task->names[symbol]
@@ -18,7 +26,7 @@ const char *task_format_value(const search_task *task, double value,
     return buffer;
 }
 
-json_t *task_solution_json(const search_task *task, const int32_t *symbols, size_t length) {
+static json_t *solution_json(const search_task *task, const int32_t *symbols, size_t length) {
     json_t *list = json_array();
     for (size_t i = 0; i < length; i++) {
         char buffer[HMMEDA_NUMBER_SIZE];
@@ -55,6 +63,15 @@ char *task_solution_text(const search_task *task, const int32_t *symbols, size_t
         return NULL;
     }
     return text;
+}
+
+void task_describe_solution(const search_task *task, const hmmeda_result *result,
+                            fields *described) {
+    fields_set(described, "solution", solution_json(task, result->solution, result->length));
+    char *text = task_solution_text(task, result->solution, result->length);
+    described->failed |= text == NULL;
+    fields_say(described, SOLUTION_LABEL, "%s", text != NULL ? text : "");
+    free(text);
 }
 
 hmmeda_status task_configure(const search_task *task, hmmeda_options *options,

@@ -17,17 +17,21 @@ typedef struct search_task {
     bool numbered;            /* the names are numbers, and JSON gives them as such */
 } search_task;
 
+bool task_maximizes(const search_task *task, const arguments *args);
 const char *task_name(const search_task *task, size_t position, int32_t symbol,
                       char buffer[HMMEDA_NUMBER_SIZE]);
 const char *task_format_value(const search_task *task, double value,
                               char buffer[HMMEDA_NUMBER_SIZE]);
-/* Both give NULL if memory runs out. Release the text with free(). */
-json_t *task_solution_json(const search_task *task, const int32_t *symbols, size_t length);
+/* NULL if memory runs out. Release it with free(). */
 char *task_solution_text(const search_task *task, const int32_t *symbols, size_t length);
+/* Adds the result's solution, under this label for people. */
+#define SOLUTION_LABEL "Solution"
+void task_describe_solution(const search_task *task, const hmmeda_result *result,
+                            fields *described);
 
-/* Adds the solutions of --start and --known to `args->options`. */
+/* Adds the solutions of --start and --known to the options. */
 hmmeda_status task_read_solutions(const search_task *task, const arguments *args,
-                                  hmmeda_error *error);
+                                  hmmeda_options *options, hmmeda_error *error);
 /* Sets what the task's problem decides: direction, objective-id and, unless given, the budget. */
 hmmeda_status task_configure(const search_task *task, hmmeda_options *options, hmmeda_error *error);
 

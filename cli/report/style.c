@@ -1,0 +1,55 @@
+#include "report/parts.h"
+
+static const char page_rules[] =
+    ":root{color-scheme:light dark;--page:#f5f6f8;--card:#fff;--ink:#1b2330;--soft:#586374;"
+    "--rule:#e2e6ec;--wash:#f0f3f8;--accent:#2563c9}\n"
+    "@media(prefers-color-scheme:dark){:root{--page:#12161c;--card:#1b212a;--ink:#e7ebf1;"
+    "--soft:#9da8b8;--rule:#323b48;--wash:#242c38;--accent:#6ea8ff}}\n"
+    "*{box-sizing:border-box}\n"
+    "body{margin:0 auto;max-width:1080px;padding:clamp(10px,3vw,32px);background:var(--page);"
+    "color:var(--ink);font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}\n"
+    "h1{margin:0 0 16px;font-size:26px;line-height:1.2}h2{margin:0 0 6px;font-size:17px}\n"
+    "header p,footer,.note,dt,th,.axis{color:var(--soft)}header p,.note{margin:0 0 6px}\n"
+    ".note,footer,figcaption,.legend{font-size:13px}\n"
+    "section{margin:0 0 14px;padding:clamp(12px,2vw,20px);background:var(--card);"
+    "border:1px solid var(--rule);border-radius:10px;break-inside:avoid}\n"
+    "dl{display:flex;flex-wrap:wrap;gap:12px 36px;margin:0}dt{font-size:12px}dd{margin:0}\n"
+    ".scroll{overflow-x:auto;margin:14px 0 8px}\n"
+    "table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
+    "td,th{padding:6px 10px;text-align:right;white-space:nowrap;"
+    "border-bottom:1px solid var(--rule)}th{font-size:12px;font-weight:500}\n"
+    "td:first-child,th:first-child{text-align:left;padding-left:0}tr:nth-child(2){font-weight:600}"
+    "\n"
+    "pre{margin:8px 0 0;padding:10px 12px;background:var(--wash);border-radius:6px;font-size:13px;"
+    "white-space:pre-wrap;user-select:all}.items{max-height:12em;overflow-y:auto}\n"
+    ".chips{display:flex;flex-wrap:wrap;gap:5px;margin:8px 0 0;padding:0;list-style:none}\n"
+    ".chips li{padding:2px 9px;border-radius:5px;background:var(--wash);color:var(--soft);"
+    "font-size:13px;white-space:pre-wrap}\n"
+    ".chips .chosen{background:var(--accent);color:var(--card);font-weight:600}"
+    "small{font-weight:400}\n";
+
+static const char chart_rules[] =
+    ".columns{display:grid;gap:4px 24px;"
+    "grid-template-columns:repeat(auto-fit,minmax(min(100%,340px),1fr))}\n"
+    "figure{margin:8px 0 0}figcaption{margin-bottom:10px;font-weight:600}\n"
+    ".plot{padding-right:16px;font-size:12px}\n"
+    ".plot>svg{display:block;width:100%;overflow:visible}.clipped{overflow:hidden}\n"
+    ".axis{margin:22px 0 0;text-align:center}text{fill:var(--soft)}\n"
+    ".grid{stroke:var(--rule)}.base{stroke:var(--soft)}\n"
+    ".curve{fill:none;stroke:var(--c);stroke-width:2;stroke-linejoin:round;"
+    "vector-effect:non-scaling-stroke}.band{fill:var(--c);opacity:.16}\n"
+    ".legend{display:flex;flex-wrap:wrap;gap:2px 16px;margin:8px 0}\n"
+    ".legend i{display:inline-block;width:16px;height:4px;margin:0 6px 3px 0;background:var(--c)}\n"
+    ".box line,.box rect{stroke:var(--c)}.box rect{fill:var(--c);fill-opacity:.18}\n"
+    ".box .median{stroke-width:3}.box circle{fill:var(--c);opacity:.65}\n"
+    ".name{fill:var(--ink);font-size:13px}.bar{fill:var(--c)}\n"
+    ".tour{display:block;width:100%;max-height:520px}.tour circle{fill:var(--ink)}\n"
+    ".tour polygon{fill:var(--accent);fill-opacity:.08;stroke:var(--accent);stroke-width:1.6;"
+    "stroke-linejoin:round;vector-effect:non-scaling-stroke}\n"
+    ".ground{fill:var(--wash)}.heat{fill:var(--accent);shape-rendering:crispEdges}\n"
+    ".c0{--c:var(--accent)}.c1{--c:#e8740c}.c2{--c:#12a173}.c3{--c:#d6457f}.c4{--c:#8a63d2}"
+    ".c5{--c:#c2a100}.c6{--c:#2fb1d4}.c7{--c:#a1663f}.c8{--c:#7fae2e}.c9{--c:#85909f}\n";
+
+void write_style(FILE *html) {
+    fprintf(html, "<style>\n%s%s</style>\n", page_rules, chart_rules);
+}
