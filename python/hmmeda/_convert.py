@@ -4,7 +4,6 @@ import ctypes
 import numbers
 import operator
 import reprlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from .errors import ArgumentError
 
 Symbols = NDArray[np.int32]
 INT32_MAX = 2**31 - 1
+_NOT_LISTS = (str, bytes, dict, set)
 
 
 def whole(value: Any, what: str, limit: int = INT32_MAX) -> int:
@@ -51,7 +51,7 @@ def not_a_value(value: Any) -> TypeError:
 
 def reals(values: Any, count: int, owner: str = "solution") -> NDArray[np.float64]:
     """A number for each of `count` owners."""
-    if not isinstance(values, Iterable) or isinstance(values, str | bytes | dict | set):
+    if not hasattr(values, "__iter__") or isinstance(values, _NOT_LISTS):
         raise TypeError(f"expected a list of {count} values, not {reprlib.repr(values)}")
     if not isinstance(values, np.ndarray) or values.dtype.kind not in "fiub":
         values = [value if type(value) is float else real(value) for value in values]

@@ -4,6 +4,7 @@
 functions, arguments that are built once, and arrays that stay in place.
 """
 
+import contextlib
 import ctypes
 import dataclasses
 import functools
@@ -20,6 +21,7 @@ from ._convert import view
 from ._feasible import Predicate
 from ._native import Handle, failure, library, text
 from ._options import native_options
+from .errors import ArgumentError
 from .result import Improvement, Result
 from .spaces import Space
 
@@ -85,10 +87,14 @@ class Search:
 
     def _candidates(self, status: int) -> Any:
         if status:
+            self.count, self._layout = 0, b""
             raise failure(status, self._error)
         if (layout := bytes(self._batch)) != self._layout:
             self._look_at_batch()
             self._layout = layout
+        return self._decoded()
+
+    def _decoded(self) -> Any:
         if not self.ragged:
             return self.space._decode(self._symbols)
         decode, rows = self.space._decode, zip(self._symbols, self._lengths.tolist(), strict=True)
@@ -120,8 +126,26 @@ class Search:
         self.values[: len(values)] = values.data
         self.tell_values(len(values), first)
 
+    def _is_last_batch(self, solutions: list[Any]) -> bool:
+        """The usual case, which is quicker to see than which candidates they are."""
+        if not solutions or len(solutions) != self.count:
+            return False
+        last = self._decoded()
+        try:
+            if isinstance(last, list):
+                return not isinstance(last[0], np.ndarray) and solutions == last
+            told = np.array(solutions)
+        except ValueError:  # NumPy's, for arrays among the items or unequal lengths
+            return False
+        return (told.dtype, told.shape, told.tobytes()) == (last.dtype, last.shape, last.tobytes())
+
     def tell_solutions(self, solutions: list[Any], values: NDArray[np.float64]) -> None:
         """Records values for any pending candidates, which are recognised by their content."""
+        if self._is_last_batch(solutions):
+            # If they were told already, equal candidates of an earlier batch may be pending.
+            with contextlib.suppress(ArgumentError):
+                self.tell_array(values)
+                return
         count = len(solutions)
         symbols, lengths = self.space._encode_all(solutions)
         symbols_and_lengths = symbols.ctypes.data, lengths.ctypes.data

@@ -1,5 +1,6 @@
 """Drivers that evaluate in the calling thread."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,7 @@ from ._search import Search
 from ._watch import Watch
 
 Objective = Callable[[Any], Any]
+_QUICK_BATCH_SECONDS = 0.02
 
 
 def _tell_each(search: Search, objective: Objective, watch: Watch) -> bool:
@@ -25,19 +27,16 @@ def _tell_each(search: Search, objective: Objective, watch: Watch) -> bool:
 
 
 def one_by_one(search: Search, objective: Objective, watch: Watch) -> None:
-    """Tells each value at once: the journal misses none, and time may run out within a batch."""
+    """Tells each value at once: a journal misses none, and time may run out within a batch."""
     while _tell_each(search, objective, watch):
         pass
 
 
-def by_batches(search: Search, objective: Objective, watch: Watch) -> None:
-    """Tells a batch's values together, which costs least."""
-    # A search whose first evaluations all fail ends within a batch.
-    while _tell_each(search, objective, watch) and not search.state().solution:
-        pass
-    next_batch, tell, watched = search.next, search.tell_values, watch.active
+def _tell_quick_batches(search: Search, objective: Objective, watch: Watch) -> None:
+    """Tells each batch's values together, which costs least, until one batch is slow."""
+    next_batch, tell, clock = search.next, search.tell_values, time.monotonic
     while len(solutions := next_batch()):
-        values, count = search.values, 0
+        values, count, start = search.values, 0, clock()
         try:
             # Counting the rows avoids the IndexError with which an array ends an iteration.
             for index in range(search.count):
@@ -49,8 +48,19 @@ def by_batches(search: Search, objective: Objective, watch: Watch) -> None:
                 count += 1
         finally:
             tell(count)
-        if watched:
+        if watch.active:
             watch.after_batch()
+        if clock() - start > _QUICK_BATCH_SECONDS:
+            return
+
+
+def as_suits(search: Search, objective: Objective, watch: Watch) -> None:
+    """Goes one by one while batches are slow, or the search may yet be abandoned as failing."""
+    start = time.monotonic()
+    while _tell_each(search, objective, watch):
+        if time.monotonic() - start <= _QUICK_BATCH_SECONDS and search.state().solution:
+            _tell_quick_batches(search, objective, watch)
+        start = time.monotonic()
 
 
 def vectorized(search: Search, objective: Objective, watch: Watch) -> None:

@@ -1,5 +1,6 @@
 """Discrete hidden Markov models."""
 
+import contextlib
 import ctypes
 import secrets
 import threading
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._convert import integers, reals, whole
+from ._convert import Symbols, integers, reals, whole
 from ._native import Handle, library
 from .errors import ArgumentError
 
@@ -31,6 +32,19 @@ class FitReport(NamedTuple):
     converged: bool
 
 
+def _joined(rows: list[Any]) -> Symbols:
+    kinds = set(map(type, rows))
+    if str in kinds:
+        raise TypeError("a sequence must hold symbol numbers, not characters")
+    if kinds <= {list, tuple}:
+        # Several times quicker than NumPy, where every symbol fits a byte.
+        with contextlib.suppress(TypeError, ValueError):
+            return np.frombuffer(b"".join(map(bytearray, rows)), np.uint8).astype(np.int32)
+    # NumPy takes an empty list for floats.
+    rows = [row for row in rows if len(row)]
+    return integers(np.concatenate(rows) if rows else [], "a sequence")
+
+
 class _Packed:
     """A `hmmeda_sequences` and the arrays that it points into."""
 
@@ -44,10 +58,7 @@ class _Packed:
                 self.lengths = np.fromiter(map(len, rows), np.int32, len(rows))
             except TypeError:
                 raise TypeError("expected a list of sequences; pass one as [sequence]") from None
-            rows = [row for row in rows if len(row)]
-            if any(isinstance(row, str) for row in rows):
-                raise TypeError("a sequence must hold symbol numbers, not characters")
-            self.symbols = integers(np.concatenate(rows) if rows else [], "a sequence")
+            self.symbols = _joined(rows)
         count = len(self.lengths)
         self.weights = None if weights is None else reals(weights, count, "sequence")
         self.native = _native.Sequences(

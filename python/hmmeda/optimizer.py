@@ -62,7 +62,8 @@ class Optimizer:
         """
         if isinstance(solutions, dict):
             raise ArgumentError("tell takes a list of solutions and a list of values")
-        solutions = listed(solutions, "solutions")
+        if not isinstance(solutions, list):
+            solutions = listed(solutions, "solutions")
         array = reals(values, len(solutions))
         with self._lock:
             self._open().tell_solutions(solutions, array)

@@ -122,8 +122,8 @@ def _optimize(
             _parallel.drive(search, submit, parts, watch)
         elif vectorized:
             _serial.vectorized(search, objective, watch)
-        elif progress or options.get("seconds") or options.get("journal"):
+        elif options.get("journal"):
             _serial.one_by_one(search, objective, watch)
         else:
-            _serial.by_batches(search, objective, watch)
+            _serial.as_suits(search, objective, watch)
         return search.result()

@@ -1,6 +1,5 @@
 """What a solution looks like: the spaces, with their symmetries and constraints."""
 
-import contextlib
 import ctypes
 import itertools
 import reprlib
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._convert import Symbols, bounds, c_string, integers, whole
+from ._convert import Symbols, bounds, c_string, whole
 from ._items import Numbers, Objects, items_from, listed, names_of
 from ._native import Handle, library
 from .errors import ArgumentError, InfeasibleError
@@ -23,7 +22,7 @@ Pairs = Iterable[tuple[Any, Any]]
 class Space:
     """The base of the spaces. A space cannot change; it prints, pickles and serves `in`."""
 
-    _items: Numbers | Objects = Objects([])
+    _items: Numbers | Objects
 
     def __init__(self, first: Any, /, **declared: Any) -> None:
         self._first = first
@@ -56,10 +55,6 @@ class Space:
 
     def _encode_all(self, solutions: list[Any]) -> tuple[Symbols, Symbols]:
         """A block with a solution a row, padded, and the lengths."""
-        if {type(x) for x in solutions} == {np.ndarray} and isinstance(self._items, Numbers):
-            with contextlib.suppress(ValueError):  # of unequal lengths, or else wrong
-                block = integers(np.array(solutions), "a solution", dimensions=2)
-                return block, np.array([block.shape[1]] * len(block), dtype=np.int32)
         rows = [self._encode(solution) for solution in solutions]
         lengths = np.array([len(row) for row in rows], dtype=np.int32)
         block = np.zeros((len(rows), lengths.max(initial=0)), dtype=np.int32)

@@ -1,0 +1,166 @@
+"""Local processes, executors, and clusters on the loopback interface."""
+
+import functools
+import json
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+
+import hmmeda
+import pytest
+from objectives import die_once, displacement, displacements, noise, outcome, unpunctual
+
+SPACE = hmmeda.Permutation(12)
+SETTINGS = {"evaluations": 120, "seed": 1}
+
+
+def search(objective, **options):
+    return hmmeda.minimize(objective, SPACE, **SETTINGS | options)
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return outcome(search(displacement))
+
+
+def test_workers_take_closures_and_end_with_the_search(expected, tmp_path):
+    result = search(lambda x: (tmp_path / str(os.getpid())).touch() or unpunctual(x), workers=2)
+    assert outcome(result) == expected
+    workers = {int(path.name) for path in tmp_path.iterdir()}
+    assert workers
+    for worker in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(worker, 0)
+
+
+def test_an_exception_in_a_worker_reaches_the_caller():
+    first = list(range(12))
+    with pytest.raises(ZeroDivisionError) as caught:
+        search(lambda _: 1 / 0, workers=2, known=[(first, 7)])
+    assert caught.value.result.value == 7
+
+
+def test_a_dead_worker_ends_the_search_and_the_journal_resumes_it(expected, tmp_path):
+    options = {"journal": tmp_path / "log", "objective_id": "d"}
+    with pytest.raises(BrokenExecutor) as caught:
+        search(functools.partial(die_once, tmp_path), workers=2, **options)
+    resumed = search(displacement, **options)
+    assert resumed.replayed == caught.value.result.evaluations > 0
+    assert outcome(resumed) == expected
+
+
+@pytest.mark.parametrize("threads", [1, 3, 16])
+def test_threads_give_the_same_result(expected, threads):
+    with ThreadPoolExecutor(threads) as executor:
+        assert outcome(search(unpunctual, executor=executor)) == expected
+        parts = search(displacements, executor=executor, vectorized=True, workers=min(threads, 8))
+        assert outcome(parts) == expected
+
+
+def test_many_workers_all_get_work():
+    everyone = threading.Barrier(20, timeout=60)
+    with ThreadPoolExecutor(20) as executor:
+        assert search(lambda _: everyone.wait(), executor=executor, workers=20).batch >= 20
+
+
+def test_time_runs_out_while_an_evaluation_hangs():
+    release = threading.Event()
+    with ThreadPoolExecutor(2) as executor:
+        options = {"executor": executor, "start": [range(12)], "seconds": 0.1}
+        result = search(lambda x: displacement(x) and release.wait(), **options)
+        release.set()
+    assert (result.stop, result.evaluations) == ("seconds", 1)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_forked_workers_do_not_keep_the_journal_locked(expected, tmp_path):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as executor:
+        options = {"executor": executor, "journal": tmp_path / "log", "objective_id": "d"}
+        assert outcome(search(unpunctual, **options)) == expected
+        assert search(unpunctual, **options).replayed == 120
+
+
+@pytest.fixture(scope="module")
+def dask_client(tmp_path_factory, worker_environment):
+    distributed = pytest.importorskip("distributed")
+    folder = tmp_path_factory.mktemp("dask")
+    common = [
+        "--scheduler-file",
+        folder / "scheduler.json",
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+    ]
+    common += ["--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", "--no-nanny", "--nthreads", "1"]
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *words, *common], cwd=folder, env=worker_environment
+        )
+        for words in (["scheduler", "--port", "0"], worker, worker)
+    ]
+    try:
+        with distributed.Client(scheduler_file=common[1], timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield client
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_dask_gives_the_same_result(expected, dask_client):
+    assert outcome(search(lambda x: unpunctual(x), executor=dask_client)) == expected
+
+
+def test_dask_evaluates_every_replicate(dask_client):
+    options = {"executor": dask_client.get_executor(), "evaluations": 8, "noisy": True}
+    result = hmmeda.minimize(noise, hmmeda.Permutation(1), **options)
+    assert result.samples > 1
+    assert result.standard_error > 0
+
+
+def test_a_dask_worker_killed_in_mid_run_changes_nothing(expected, dask_client, tmp_path):
+    result = search(functools.partial(die_once, tmp_path), executor=dask_client.get_executor())
+    assert len(dask_client.nthreads()) == 1
+    assert outcome(result) == expected
+
+
+MPI = f"""
+import json, hmmeda, objectives
+from mpi4py import MPI
+from mpi4py.futures import MPIPoolExecutor
+
+def on_a_worker(order):
+    assert MPI.COMM_WORLD.rank > 0
+    return objectives.unpunctual(order)
+
+if __name__ == "__main__":
+    with MPIPoolExecutor() as executor:
+        result = hmmeda.minimize(on_a_worker, hmmeda.{SPACE}, executor=executor, **{SETTINGS})
+    print(json.dumps(objectives.outcome(result)))
+"""
+# Open MPI's settings for a small machine, any user, and shared memory alone. Others ignore them.
+OPEN_MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+}
+
+
+@pytest.mark.skipif(not shutil.which("mpiexec"), reason="no mpiexec")
+def test_mpi_gives_the_same_result(expected, tmp_path, worker_environment):
+    pytest.importorskip("mpi4py")
+    script = tmp_path / "search.py"
+    script.write_text(MPI)
+    words = ["mpiexec", "-n", "3", sys.executable, "-m", "mpi4py.futures", script]
+    output = subprocess.check_output(words, env=worker_environment | OPEN_MPI, timeout=120)
+    assert json.loads(output) == expected
