@@ -14,7 +14,7 @@ SETUP = scripts/setup.sh $(VENV)
 
 build:
 	@$(SETUP) build
-	@scripts/build.sh release hmmeda hmmeda_shared
+	@scripts/build.sh release hmmeda hmmeda_shared manual
 
 demo: build
 	$(BUILD)/hmmeda solve examples/demo.tsp --seed 1
@@ -31,6 +31,7 @@ lint:
 bench:
 	@$(SETUP) build test bench
 	@scripts/build.sh bench
+	@scripts/install_package.sh
 	@scripts/bench.sh $(ONLY)
 
 quality paper:

@@ -8,5 +8,5 @@ if [ $# = 0 ]; then
     set -- "${names[@]}"
 fi
 for name in "$@"; do
-    PYTHONPATH=python python "bench/$name.py"
+    python "bench/$name.py"
 done

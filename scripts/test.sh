@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: test.sh [SUITE...]
-# Builds and runs the named suites; by default, all but coverage and arm.
+# Builds and runs the named suites; by default, all but packaging, coverage and arm.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${HMMEDA_BUILD:-$PWD/build}
@@ -17,7 +17,12 @@ suite_unit() {
 
 suite_python() {
     scripts/build.sh test
-    pytest --quiet -rs tests
+    scripts/install_package.sh
+    pytest --quiet -rs --ignore tests/packaging tests
+}
+
+suite_packaging() {
+    pytest --quiet -rs tests/packaging
 }
 
 suite_asan() {

@@ -42,17 +42,15 @@ EFFORTS = (100, 1000, 10_000)
 OURS = Entrant(ADAPTIVE)
 RIVALS = (
     Entrant(tuned_annealing),
-    Entrant(methods.cached_annealing, (SEEDS, SEEDS, FEW_SEEDS)),
-    Entrant(methods.ANNEAL, (SEEDS, SEEDS, FEW_SEEDS)),
-    Entrant(methods.GA_INVERSION, (SEEDS, SEEDS, FEW_SEEDS)),
-    Entrant(methods.GA, (SEEDS, SEEDS, FEW_SEEDS)),
-    Entrant(methods.EHBSA, (SEEDS, SEEDS, FEW_SEEDS)),
-    Entrant(methods.NHBSA, (SEEDS, SEEDS, FEW_SEEDS)),
-    Entrant(methods.DT_EDA, (SEEDS, FEW_SEEDS, 0)),
-    Entrant(methods.ICE, (SEEDS, FEW_SEEDS, 0)),
-    Entrant(methods.HMM_EDA, (FEW_SEEDS, FEW_SEEDS, 0)),
+    *(
+        Entrant(method, (SEEDS, SEEDS, FEW_SEEDS))
+        for method in (
+            *(methods.cached_annealing, methods.ANNEAL, methods.GA_INVERSION, methods.GA),
+            *(methods.EHBSA, methods.NHBSA, methods.DT_EDA, methods.ICE, methods.HMM_EDA),
+            methods.RANDOM,
+        )
+    ),
     Entrant(methods.PYMOO, (FEW_SEEDS, FEW_SEEDS, 0)),
-    Entrant(methods.RANDOM, (SEEDS, FEW_SEEDS, 0)),
 )
 
 
