@@ -155,6 +155,12 @@ bool arguments_flag(const arguments *args, const char *name) {
     return value != NULL && strcmp(value, "true") == 0;
 }
 
+size_t arguments_threads(const arguments *args) {
+    const char *text = hmmeda_options_get(args->options, "threads");
+    size_t threads = text != NULL ? (size_t)strtod(text, NULL) : 0;
+    return threads > 0 ? threads : hmmeda_cpu_count();
+}
+
 /* The text after the number, or NULL if it starts with none. */
 static const char *scan_count(const char *text, size_t *count) {
     char *end = NULL;

@@ -68,6 +68,9 @@ bool arguments_flag(const arguments *args, const char *name);
 /* Each value of a repeatable option, then NULL. Start `cursor` at 0. */
 const char *arguments_next(const arguments *args, const char *name, size_t *cursor);
 
+/* --threads, or else the number of CPUs. */
+size_t arguments_threads(const arguments *args);
+
 /* These leave their results alone if the option was not given. */
 hmmeda_status arguments_count(const arguments *args, const char *name, size_t min, size_t max,
                               size_t *count, hmmeda_error *error);

@@ -6,7 +6,8 @@
 
 const command_option instance_options[] = {
     {"problem", "KIND",
-     "tsp, qap, flowshop or lop. Needed only where the file's content leaves doubt.", OPTION_PLAIN},
+     "One of tsp, qap, flowshop or lop. Needed only where the file's content leaves doubt.",
+     OPTION_PLAIN},
     {"instance", "K", "Which instance of a file that holds several. Default: 1.", OPTION_PLAIN},
     {0},
 };
