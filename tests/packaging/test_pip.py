@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent.parent
-TOOLS = ["cc", "as", "ld", "sh", "uname", "git"]
+TOOLS = ["gcc", "as", "ld", "sh", "uname", "git"]
 MAIN_JOB = """
 import hmmeda, importlib.metadata, importlib.resources, sys
 assert hmmeda.__file__.startswith(sys.prefix)
@@ -45,7 +45,7 @@ class Machine:
 
     def check_installation(self, source):
         self.run("-m", "pip", "uninstall", "--yes", "hmmeda")
-        self.run("-m", "pip", "install", "--no-cache-dir", "--no-compile", source)
+        self.run("-m", "pip", "install", "--no-compile", source)
         assert self.run("-c", MAIN_JOB) == "a b c d e\n"
 
 
