@@ -1,10 +1,11 @@
 #include "frame/command.h"
 
-extern const command solve_command, score_command, compare_command;
+extern const command solve_command, score_command, compare_command, select_command;
 
 static const command *const commands[] = {
     &solve_command,
     &score_command,
+    &select_command,
     &compare_command,
 };
 

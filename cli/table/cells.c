@@ -1,0 +1,144 @@
+#include "table/cells.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { EXACT_POWERS = 22, MOST_EXPONENT = 100000 };
+
+/* digits x 10^exponent. Digits past the 18th or so are dropped. */
+typedef struct decimal {
+    const char *at;
+    const char *end;
+    int64_t digits;
+    int64_t exponent;
+} decimal;
+
+static inline bool at_digit(const decimal *number) {
+    return number->at < number->end && (unsigned)(*number->at - '0') < 10;
+}
+
+static inline bool skip(decimal *number, const char *word) {
+    size_t length = strlen(word);
+    bool found =
+        (size_t)(number->end - number->at) >= length && memcmp(number->at, word, length) == 0;
+    number->at += found ? length : 0;
+    return found;
+}
+
+/* Gives the count of digits. */
+static inline size_t take_digits(decimal *number) {
+    const char *first = number->at;
+    for (; at_digit(number); number->at++) {
+        if (__builtin_expect(number->digits < INT64_MAX / 10, 1)) {
+            number->digits = number->digits * 10 + (*number->at - '0');
+        } else {
+            number->exponent++;
+        }
+    }
+    return (size_t)(number->at - first);
+}
+
+static inline bool take_thousands(decimal *number, char mark) {
+    while (skip(number, mark == '.' ? "," : ".") || skip(number, " ") || skip(number, "'") ||
+           skip(number, "\u00a0") || skip(number, "\u202f")) {
+        if (take_digits(number) != 3) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline bool take_exponent(decimal *number) {
+    if (!skip(number, "e") && !skip(number, "E")) {
+        return false;
+    }
+    bool negative = !skip(number, "+") && skip(number, "-");
+    decimal power = {.at = number->at, .end = number->end};
+    if (take_digits(&power) == 0 || power.at != power.end || power.digits > MOST_EXPONENT) {
+        return false;
+    }
+    number->exponent += negative ? -power.digits : power.digits;
+    return true;
+}
+
+/* Correctly rounded up to 15 digits, and within a unit of the last place beyond. */
+static inline double value_of(int64_t digits, int64_t exponent) {
+    static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (llabs(exponent) <= EXACT_POWERS) {
+        return exponent <= 0 ? (double)digits / powers[-exponent]
+                             : (double)digits * powers[exponent];
+    }
+    char text[64];
+    snprintf(text, sizeof text, "%" PRId64 "e%" PRId64, digits, exponent);
+    return strtod(text, NULL);
+}
+
+bool cell_number(cell source, char mark, double *value) {
+    if (source.length == 0) {
+        return false;
+    }
+    /* Without a branch, since the sign of the next number is anyone's guess. */
+    bool negative = *source.text == '-';
+    decimal number = {source.text + negative, source.text + source.length, 0, 0};
+    if (!at_digit(&number) && number.at == source.text && !skip(&number, "+")) {
+        negative = skip(&number, "\u2212");
+    }
+    size_t count = take_digits(&number);
+    if (number.at < number.end && *number.at != mark && count <= 3 && number.digits > 0 &&
+        !take_thousands(&number, mark)) {
+        return false;
+    }
+    if (number.at < number.end && *number.at == mark) {
+        number.at++;
+        size_t decimals = take_digits(&number);
+        number.exponent -= (int64_t)decimals;
+        count += mark == '.' || decimals > 0 ? decimals : -count;
+    }
+    if (count == 0 || (number.at < number.end && !take_exponent(&number))) {
+        return false;
+    }
+    *value = value_of(number.digits, number.exponent) * (1 - 2 * negative);
+    return isfinite(*value);
+}
+
+bool cell_is(cell source, const char *word) {
+    return strlen(word) == source.length && strncasecmp(source.text, word, source.length) == 0;
+}
+
+static bool is_one_of(cell source, const char *const *words) {
+    while (*words != NULL && !cell_is(source, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static bool is_absent(cell source) {
+    static const char *const words[] = {"", "NA", "N/A", "NaN", "null", "?", "#N/A", "<NA>", NULL};
+    return is_one_of(source, words);
+}
+
+cell_kind cell_label(cell source, char mark, double *value) {
+    if (cell_number(source, mark, value)) {
+        return CELL_NUMBER;
+    }
+    *value = NAN;
+    return is_absent(source) ? CELL_MISSING : CELL_TEXT;
+}
+
+cell_kind cell_feature(cell source, char mark, double *value) {
+    static const char *const gaps[] = {"none", "-",       ".",       "-nan",  "missing",
+                                       "\\N",  "#DIV/0!", "#VALUE!", "#NUM!", NULL};
+    cell_kind kind = cell_label(source, mark, value);
+    if (kind != CELL_TEXT) {
+        return kind;
+    }
+    if (cell_is(source, "true") || cell_is(source, "false")) {
+        *value = cell_is(source, "true");
+        return CELL_NUMBER;
+    }
+    return is_one_of(source, gaps) ? CELL_MISSING : CELL_TEXT;
+}
