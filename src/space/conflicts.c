@@ -1,6 +1,7 @@
 /* Finds and names constraints that contradict each other or a declared symmetry. */
 #include <stdlib.h>
 
+#include "space/check.h"
 #include "space/compile.h"
 #include "space/prefix.h"
 #include "support/error.h"
@@ -45,6 +46,14 @@ static hmmeda_status check_pins(const hmmeda_space *space, int32_t *counts, hmme
         if (rival != pin.second) {
             return CONFLICT(error, "%s and %s are both pinned to %s",
                             phrase_symbol(space, pin.second).text, phrase_symbol(space, rival).text,
+                            phrase_position((size_t)pin.first).text);
+        }
+        int32_t next = space_pinned(space, pin.first + 1);
+        if (space->kind == HMMEDA_SEQUENCE && space->pairs.count > 0 && next >= 0 &&
+            space_forbids(space, pin.second, next)) {
+            return CONFLICT(error,
+                            "%s followed by %s is forbidden, but they are pinned so, from %s",
+                            phrase_symbol(space, pin.second).text, phrase_symbol(space, next).text,
                             phrase_position((size_t)pin.first).text);
         }
         if (limited && ++counts[pin.second] > space_copies(space, pin.second)) {

@@ -1,0 +1,1 @@
+"""Reruns the experiments of the HMM-EDA paper, and tests its claims."""
