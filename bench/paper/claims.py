@@ -25,6 +25,12 @@ class Contest(NamedTuple):
     behind: bool
     evidence: str
 
+    def finding(self, claim: str, *, ahead: bool) -> Finding:
+        """The claim is that the first method is ahead, or else that it is behind."""
+        if not (self.ahead or self.behind):
+            return Finding(claim, "no significant difference", self.evidence)
+        return Finding(claim, verdict(self.ahead == ahead), self.evidence)
+
 
 def verdict(holds: bool | np.bool_) -> str:
     return "holds" if holds else "**does not hold**"
@@ -51,15 +57,11 @@ def contest(outcome: Outcome, one: Method, other: Method, evaluations: int) -> C
 def tour_findings(tours: Outcome) -> Iterator[Finding]:
     budget = tours.experiment.budget
     early = contest(tours, GA, HMM_EDA, budget // 10)
-    yield Finding("The GA converges faster", verdict(early.ahead), early.evidence)
+    yield early.finding("The GA converges faster", ahead=True)
     final = contest(tours, GA, HMM_EDA, budget)
-    yield Finding("The GA ends significantly worse", verdict(final.behind), final.evidence)
+    yield final.finding("The GA ends significantly worse", ahead=False)
     final = contest(tours, GA_INVERSION, HMM_EDA, budget)
-    yield Finding(
-        "The same, of a GA with order crossover and inversion",
-        verdict(final.behind),
-        final.evidence,
-    )
+    yield final.finding("The same, of a GA with order crossover and inversion", ahead=False)
     lengths = tours.final(HMM_EDA)
     hits = int((lengths == SHORTEST_TOUR).sum())
     yield Finding(
@@ -89,12 +91,10 @@ def feature_findings(features: Outcome) -> Iterator[Finding]:
         contest(features, HMM_EDA, GA, budget).evidence,
     )
     early = contest(features, HMM_EDA, GA, budget // 4)
-    yield Finding("HMM-EDA converges faster than the GA", verdict(early.ahead), early.evidence)
+    yield early.finding("HMM-EDA converges faster than the GA", ahead=True)
     final = contest(features, PBIL, HMM_EDA, budget)
-    yield Finding("PBIL does poorly", verdict(final.behind), final.evidence)
+    yield final.finding("PBIL does poorly", ahead=False)
     final = contest(features, GREEDY, HMM_EDA, budget)
-    yield Finding(
-        "Not in the paper: greedy forward selection ends behind HMM-EDA",
-        verdict(final.behind),
-        final.evidence,
+    yield final.finding(
+        "Not in the paper: greedy forward selection ends behind HMM-EDA", ahead=False
     )

@@ -95,7 +95,7 @@ static bool serves(const hmmeda_algorithm_info *info, const hmmeda_space *space)
     hmmeda_optimizer *search = NULL;
     hmmeda_status status = hmmeda_optimizer_create(space, options, &search, &test_error);
     bool served = status == HMMEDA_OK;
-    assert_fails(status, served ? HMMEDA_OK : HMMEDA_ERROR_UNSUPPORTED, served ? "" : "adaptive");
+    assert_fails(status, served ? HMMEDA_OK : HMMEDA_ERROR_UNSUPPORTED, served ? "" : info->name);
     hmmeda_optimizer_free(search);
     hmmeda_options_free(options);
     return served;

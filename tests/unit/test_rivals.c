@@ -65,7 +65,7 @@ TEST(positions_are_learned) {
                                           "ga",
                                           "nhbsa",
                                           "nhbsa no-template=true",
-                                          "dt-eda",
+                                          "dt-eda population=1000",
                                           "ice",
                                           "anneal",
                                           "anneal move=swap",

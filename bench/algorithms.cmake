@@ -1,0 +1,2 @@
+add_executable(bench_algorithms algorithms.c)
+target_link_libraries(bench_algorithms PRIVATE hmmeda_static)
