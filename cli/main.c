@@ -45,6 +45,8 @@ static hmmeda_status run_without_subcommand(const char *const *words, hmmeda_err
     const command *topic = words[1] != NULL ? find_command(words[1]) : NULL;
     if (topic != NULL) {
         help_print_command(topic);
+    } else if (words[1] != NULL && strcmp(words[1], "options") == 0) {
+        help_print_reference();
     } else {
         help_print_overview(stdout);
     }

@@ -8,6 +8,8 @@
 
 void help_print_overview(FILE *stream);
 void help_print_command(const command *subcommand);
+/* Every option, in Markdown. */
+void help_print_reference(void);
 
 enum { HELP_TEXT_SIZE = 1024 };
 

@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { BLOCK = 1 << 16, MOST_GROWTH = 16 };
+enum { BLOCK = 1 << 16, MOST_GROWTH = 16, MOST_GIB = 2 };
 
 typedef struct decoder {
     iconv_t converter;
@@ -25,6 +26,14 @@ static hmmeda_status refuse_bytes(const decoder *self, const text_file *text, hm
                    "%s:%zu: not %s text: save it as UTF-8, or name its encoding, as in "
                    "--encoding CP1252 or --encoding UTF-16",
                    text->name, line, self->encoding);
+}
+
+static hmmeda_status check_size(const text_file *text, uint64_t size, hmmeda_error *error) {
+    if (size <= (uint64_t)MOST_GIB << 30) {
+        return HMMEDA_OK;
+    }
+    return FAILURE(error, HMMEDA_ERROR_LIMIT, "%s is larger than the limit of %d GiB", text->name,
+                   MOST_GIB);
 }
 
 static hmmeda_status decode_block(decoder *self, text_file *text, hmmeda_error *error) {
@@ -51,12 +60,15 @@ static hmmeda_status decode_block(decoder *self, text_file *text, hmmeda_error *
 
 static hmmeda_status decode_stream(decoder *self, FILE *stream, text_file *text,
                                    hmmeda_error *error) {
-    hmmeda_status status = HMMEDA_OK;
-    do {
+    struct stat info = {0};
+    fstat(fileno(stream), &info);
+    hmmeda_status status = check_size(text, (uint64_t)info.st_size, error);
+    for (bool more = true; status == HMMEDA_OK && more; more = !feof(stream)) {
         self->held += fread(self->block + self->held, 1, BLOCK - self->held, stream);
         status = ferror(stream) ? FILE_FAILURE(error, "read", text->name)
                                 : decode_block(self, text, error);
-    } while (status == HMMEDA_OK && !feof(stream));
+        status = status == HMMEDA_OK ? check_size(text, text->size, error) : status;
+    }
     if (status != HMMEDA_OK) {
         return status;
     }

@@ -98,7 +98,7 @@ static ticks place_ticks(const axis *scale, int most) {
 }
 
 void chart_open(FILE *html, const char *title, const axis *x, const axis *y, int height) {
-    ticks across = place_ticks(x, 6);
+    ticks across = place_ticks(x, 7);
     across = across.widest > 5 ? place_ticks(x, 4) : across;
     ticks up = y != NULL ? place_ticks(y, 7) : (ticks){.widest = 2};
     html_write(html, "<figure><figcaption>$</figcaption>\n", title);

@@ -30,6 +30,21 @@ static void write_tour(FILE *html, const double *points, const hmmeda_result *be
     fputs("</svg>\n", html);
 }
 
+static void write_bar(FILE *html, const axis *time, size_t position, int32_t job, double start,
+                      double end, size_t top, size_t height) {
+    const double labelled_width = 1.9;
+    double left = axis_percent(time, start);
+    double width = axis_percent(time, end) - left;
+    fprintf(html,
+            "<rect class='bar c%zu' x=%.3f%% width=%.3f%% y=%zu height=%zu>"
+            "<title>Job %d: %.10g to %.10g</title></rect>\n",
+            position % COLORS, left, width, top, height - 3, job + 1, start, end);
+    if (width >= labelled_width) {
+        fprintf(html, "<text class=job x=%.2f%% y=%zu text-anchor=middle>%d</text>\n",
+                left + width / 2, top + height / 2 + 2, job + 1);
+    }
+}
+
 static bool write_gantt(FILE *html, const hmmeda_problem *problem, size_t machines,
                         const hmmeda_result *best) {
     size_t bars = best->length * machines;
@@ -53,12 +68,8 @@ static bool write_gantt(FILE *html, const hmmeda_problem *problem, size_t machin
                 machine + 1);
         for (size_t i = 0; i < best->length; i++) {
             size_t bar = (size_t)best->solution[i] * machines + machine;
-            fprintf(html,
-                    "<rect class='bar c%zu' x=%.3f%% width=%.3f%% y=%zu height=%zu>"
-                    "<title>Job %d: %.10g to %.10g</title></rect>\n",
-                    i % COLORS, axis_percent(&time, starts[bar]),
-                    axis_percent(&time, ends[bar] - starts[bar]), machine * row, row - 3,
-                    best->solution[i] + 1, starts[bar], ends[bar]);
+            write_bar(html, &time, i, best->solution[i], starts[bar], ends[bar], machine * row,
+                      row);
         }
     }
     chart_close(html, "Time");

@@ -39,7 +39,9 @@ static void write_summary(FILE *html, const report *page) {
         const json_t *line = json_array_get(page->summary->lines, i);
         const char *label = json_string_value(json_array_get(line, 0));
         if (strcmp(label, SOLUTION_LABEL) != 0) {
-            html_write(html, "<div><dt>$</dt><dd>$</dd></div>\n", label,
+            fputs(strcmp(label, page->task->value_label) == 0 ? "<div class=value>" : "<div>",
+                  html);
+            html_write(html, "<dt>$</dt><dd>$</dd></div>\n", label,
                        json_string_value(json_array_get(line, 1)));
         }
     }
