@@ -20,19 +20,24 @@ bool space_forbids(const hmmeda_space *space, int32_t first, int32_t second) {
     return bsearch(&second, list.symbols, list.count, sizeof second, compare_symbols) != NULL;
 }
 
+item_places space_locate(const hmmeda_space *space, const solution *order, int32_t *scratch) {
+    item_places places = {space->copies != NULL ? scratch + space->symbols : scratch, scratch};
+    int32_t length = order->length;
+    for (int32_t position = 0; position < length; position++) {
+        places.last[order->symbols[position]] = position;
+    }
+    for (int32_t position = length - 1; space->copies != NULL && position >= 0; position--) {
+        places.first[order->symbols[position]] = position;
+    }
+    return places;
+}
+
 static violation order_violation(const hmmeda_space *space, const solution *candidate,
                                  int32_t *scratch) {
-    int32_t *last = scratch;
-    int32_t *first = space->copies != NULL ? scratch + space->symbols : last;
-    for (int32_t position = 0; position < candidate->length; position++) {
-        last[candidate->symbols[position]] = position;
-    }
-    for (int32_t position = candidate->length - 1; first != last && position >= 0; position--) {
-        first[candidate->symbols[position]] = position;
-    }
+    item_places places = space_locate(space, candidate, scratch);
     for (size_t index = 0; index < space->pairs.count; index++) {
         rule pair = space->pairs.rules[index];
-        if (last[pair.first] >= first[pair.second]) {
+        if (places.last[pair.first] >= places.first[pair.second]) {
             return (violation){&space->pairs, pair};
         }
     }

@@ -13,6 +13,14 @@ typedef struct violation {
 /* `scratch` holds two numbers a symbol. For a subset it starts and ends as zeros. */
 violation space_violation(const hmmeda_space *space, const solution *candidate, int32_t *scratch);
 
+/* For each item of a permutation, the positions of its first and last copies. */
+typedef struct item_places {
+    int32_t *first;
+    int32_t *last;
+} item_places;
+
+item_places space_locate(const hmmeda_space *space, const solution *order, int32_t *scratch);
+
 /* For a sequence with forbidden pairs: whether this is one. */
 bool space_forbids(const hmmeda_space *space, int32_t first, int32_t second);
 

@@ -113,7 +113,7 @@ static hmmeda_space *compile(hmmeda_space *declared) {
 
 TEST(repairs_change_little) {
     static const example examples[] = {
-        {HMMEDA_PERMUTATION, 0, "b<e", "eabcd", "abecd"},
+        {HMMEDA_PERMUTATION, 0, "b<e", "aecbd", "abecd"},
         {HMMEDA_PERMUTATION, 0, "3=a", "abcde", "bcdae"},
         {HMMEDA_PERMUTATION, 0, "2=b e<b", "acbde", "aebcd"},
         {HMMEDA_PERMUTATION, HMMEDA_CYCLIC, "0=d", "abcde", "deabc"},
