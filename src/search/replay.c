@@ -21,8 +21,12 @@ static hmmeda_status read_solution(replay *pass, const record *row, solution *re
                                    hmmeda_error *error) {
     journal *log = pass->search->log;
     *read = pass->search->preview;
-    return spelling_read(&log->names, row->solution, read) ? HMMEDA_OK
-                                                           : journal_damaged(log, error);
+    hmmeda_status status =
+        spelling_read(&log->names, row->solution, read)
+            ? hmmeda_space_check(pass->search->space, read->symbols, (size_t)read->length, error)
+            : HMMEDA_ERROR_FORMAT;
+    return status == HMMEDA_OK || status == HMMEDA_ERROR_MEMORY ? status
+                                                                : journal_damaged(log, error);
 }
 
 static hmmeda_status take_given(replay *pass, const record *row, hmmeda_error *error) {

@@ -21,7 +21,7 @@ typedef struct spelling {
 bool spelling_init(spelling *names, const hmmeda_space *space, arena *memory);
 /* Returns the end of what it wrote. */
 char *spelling_write(const spelling *names, const solution *shown, char *out);
-/* False unless the text spells a solution of the space. */
+/* False if the text is no list. The solution is still to be checked against the space. */
 bool spelling_read(spelling *names, text_span text, solution *read);
 
 /* Writes `text` as a JSON string, if `out` is not NULL, and returns the size of that. */
