@@ -121,8 +121,43 @@ static bool is_absent(cell source) {
     return is_one_of(source, words);
 }
 
+static bool cut_prefix(cell *source, const char *prefix) {
+    size_t length = strlen(prefix);
+    bool found = source->length > length && memcmp(source->text, prefix, length) == 0;
+    *source = found ? (cell){source->text + length, source->length - length} : *source;
+    return found;
+}
+
+static bool cut_suffix(cell *source, const char *suffix) {
+    size_t length = strlen(suffix);
+    bool found = source->length > length &&
+                 memcmp(source->text + source->length - length, suffix, length) == 0;
+    source->length -= found ? length : 0;
+    return found;
+}
+
+/* As spreadsheets show amounts: -$5, (5.00), 5-, 5 € or 5%. */
+static bool is_amount(cell source, char mark, double *value) {
+    static const char *const signs[] = {"$", "\u20ac", "\u00a3", "%", " ", "\u00a0"};
+    bool bracketed = cut_prefix(&source, "(");
+    if (bracketed && !cut_suffix(&source, ")")) {
+        return false;
+    }
+    bool negative = bracketed || cut_prefix(&source, "-") || cut_suffix(&source, "-");
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+        if (!cut_prefix(&source, signs[i])) {
+            cut_suffix(&source, signs[i]);
+        }
+    }
+    if (!cell_number(source, mark, value) || (negative && *value < 0)) {
+        return false;
+    }
+    *value = negative ? -*value : *value;
+    return true;
+}
+
 cell_kind cell_label(cell source, char mark, double *value) {
-    if (cell_number(source, mark, value)) {
+    if (cell_number(source, mark, value) || is_amount(source, mark, value)) {
         return CELL_NUMBER;
     }
     *value = NAN;

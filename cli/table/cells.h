@@ -10,7 +10,8 @@ typedef enum cell_kind { CELL_NUMBER, CELL_MISSING, CELL_TEXT } cell_kind;
  * or an apostrophe may set off thousands. */
 bool cell_number(cell source, char mark, double *value);
 
-/* A feature: also takes true and false. `value` is NaN unless the cell is a number. */
+/* A feature: also an amount such as $5 or 5%, true or false. `value` is NaN unless the cell is a
+ * number. */
 cell_kind cell_feature(cell source, char mark, double *value);
 /* A label: fewer words mean "missing", since "none" and "-" may name classes. */
 cell_kind cell_label(cell source, char mark, double *value);

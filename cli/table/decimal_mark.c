@@ -13,8 +13,8 @@ typedef struct evidence {
 
 static void weigh_cell(evidence *seen, cell source, size_t line) {
     double value = 0;
-    bool with_point = cell_number(source, '.', &value);
-    bool with_comma = cell_number(source, ',', &value);
+    bool with_point = cell_label(source, '.', &value) == CELL_NUMBER;
+    bool with_comma = cell_label(source, ',', &value) == CELL_NUMBER;
     seen->points += with_point && !with_comma;
     seen->commas += with_comma && !with_point;
     if (with_point && with_comma && seen->doubtful_line == 0 &&

@@ -35,6 +35,11 @@ static void describe_label(const data_table *table, fields *described) {
         fields_say(described, "Label", "%s%s, continuous%s", kind, source,
                    labels->whole ? " (--metric balanced takes whole numbers as classes)" : "");
     }
+    if (labels->lone_classes > 0) {
+        fields_say(described, "Warning", "no other row has the label on line %zu (%zu such row%s)",
+                   labels->first_lone_line, labels->lone_classes, plural(labels->lone_classes));
+    }
+    describe_count(described, "lone_classes", labels->lone_classes);
     fields_set(described, "label", apart ? json_null() : column_json(table, table->label_column));
     describe_count(described, "classes", labels->classes);
 }

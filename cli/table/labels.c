@@ -12,15 +12,17 @@ enum {
 bool labels_start(label_set *labels, size_t most_rows) {
     *labels = (label_set){.targets = calloc(most_rows + 1, sizeof *labels->targets),
                           .words = calloc(most_rows + 1, sizeof *labels->words),
+                          .lines = calloc(most_rows + 1, sizeof *labels->lines),
                           .spellings = json_object(),
                           .keys = json_object()};
-    return labels->targets != NULL && labels->words != NULL && labels->spellings != NULL &&
-           labels->keys != NULL;
+    return labels->targets != NULL && labels->words != NULL && labels->lines != NULL &&
+           labels->spellings != NULL && labels->keys != NULL;
 }
 
 void labels_free(label_set *labels) {
     free(labels->targets);
     free(labels->words);
+    free(labels->lines);
     json_decref(labels->spellings);
     json_decref(labels->keys);
 }
@@ -58,6 +60,7 @@ bool labels_add(label_set *labels, cell source, double number, size_t line) {
             snprintf(labels->first_word, sizeof labels->first_word, "%.*s", CELL_EXCERPT(source));
         }
     }
+    labels->lines[labels->count] = (int32_t)line;
     labels->targets[labels->count++] = number;
     return true;
 }
@@ -134,6 +137,19 @@ static bool number_classes(label_set *labels, const double *numbers, size_t numb
     return ready;
 }
 
+/* `sizes` has room for each class. */
+static void find_lone_classes(label_set *labels, double *sizes) {
+    memset(sizes, 0, labels->classes * sizeof *sizes);
+    for (size_t row = 0; row < labels->count; row++) {
+        sizes[(size_t)labels->targets[row]]++;
+    }
+    for (size_t row = 0; row < labels->count; row++) {
+        if (sizes[(size_t)labels->targets[row]] == 1 && labels->lone_classes++ == 0) {
+            labels->first_lone_line = (size_t)labels->lines[row];
+        }
+    }
+}
+
 static bool looks_continuous(const label_set *labels, size_t numbers) {
     return 2 * labels->word_rows < labels->count && numbers > 2 &&
            (!labels->whole || numbers > MOST_NUMBERED_CLASSES || 2 * numbers > labels->count);
@@ -176,6 +192,9 @@ hmmeda_status labels_finish(label_set *labels, target_choice choice, const char 
     hmmeda_status status = check_labels(labels, continuous, file, column, error);
     if (status == HMMEDA_OK && !continuous && !number_classes(labels, numbers, number_count)) {
         status = NO_MEMORY(error);
+    }
+    if (status == HMMEDA_OK && !continuous) {
+        find_lone_classes(labels, numbers);
     }
     free(numbers);
     return status;

@@ -15,12 +15,15 @@ typedef struct label_set {
     size_t word_rows;
     json_t *spellings; /* each gives the number of its word */
     json_t *keys;      /* the same, without regard to letter case */
+    int32_t *lines;    /* for each row */
     size_t first_word_line;
     char first_word[64];
 
     size_t distinct;
-    size_t classes;   /* 0 for a continuous target */
-    bool whole;       /* every label is a whole number */
+    size_t classes;      /* 0 for a continuous target */
+    bool whole;          /* every label is a whole number */
+    size_t lone_classes; /* of one row, as a typing error makes */
+    size_t first_lone_line;
     size_t respelled; /* spellings that differ from another in letter case alone */
 } label_set;
 

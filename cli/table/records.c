@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { EXCERPT_BYTES = 60 };
+enum {
+    EXCERPT_BYTES = 60,
+    MOST_CONTINUED_BYTES = 1 << 20 /* of one record, after its first line */
+};
 
 void records_open(record_reader *reader, const text_file *file, char separator, text_place start,
                   hmmeda_error *error) {
@@ -132,15 +135,17 @@ static void feed(record_reader *reader, const char *text, size_t length) {
 static void split_quoted(record_reader *reader, cell line) {
     reader->unquoted_size = 0;
     reader->ended = false;
+    size_t second_line = reader->next.offset;
     while (reader->status == HMMEDA_OK) {
         feed(reader, line.text, line.length);
         feed(reader, "\n", 1);
         if (reader->ended) {
             break;
         }
-        if (reader->next.offset == reader->file->size) {
+        if (reader->next.offset == reader->file->size ||
+            reader->next.offset - second_line > MOST_CONTINUED_BYTES) {
             reader->status = FAILURE(reader->error, HMMEDA_ERROR_FORMAT,
-                                     "%s:%zu: a quote opens here and is never closed",
+                                     "%s:%zu: a quote opens here and is not closed",
                                      reader->file->name, reader->line);
         }
         line = take_line(reader->file, &reader->next);

@@ -107,9 +107,10 @@ static hmmeda_status read_rows(data_table *table, hmmeda_error *error) {
     }
     hmmeda_status status = rows_close(&reader);
     if (status == HMMEDA_OK && table->labels.count == 0) {
-        return FAILURE(error, HMMEDA_ERROR_FORMAT,
-                       "%s has no row with a label; --label names the column that holds them",
-                       table->file.name);
+        return FAILURE(
+            error, HMMEDA_ERROR_FORMAT,
+            "%s has no row with a label: their column is empty, and --label names another",
+            table->file.name);
     }
     return status;
 }

@@ -72,6 +72,8 @@ FORMS = {
     "thousands spaces": text(separator=";", cell=lambda cell: thousands(cell, "\u00a0", ",")),
     "exponents": text(cell=lambda cell: cell if cell[-1].isalpha() else f"{float(cell):+E}"),
     "minus signs": text().replace("-", "\u2212"),
+    "amounts": text([[f"{a}%", b, c, d, f"$ {e}", label] for a, b, c, d, e, label in ROWS]),
+    "negatives in brackets": text(cell=lambda cell: f"({cell[1:]})" if cell[0] == "-" else cell),
     "quotes": text(cell=lambda cell: f'"{cell}"'),
     "quotes and spaces": text(separator="  ", cell=lambda cell: f'"{cell}"'),
     "BOM and CRLF": "\ufeff" + text().replace("\n", "\r\n"),
@@ -135,6 +137,11 @@ def test_gaps_are_filled_and_counted(read, gap):
 def test_true_and_false_are_numbers(read):
     rows = [[str(row[-1] == "sick"), *row] for row in ROWS]
     assert read(text(rows, header=["flag", *NAMES]), "--size", 1)["holdout_score"] == 1
+
+
+def test_a_mistyped_label_is_pointed_out(read):
+    assert read(text())["lone_classes"] == 0
+    assert read(text(changed(9, 5, "sikc")))["lone_classes"] == 1
 
 
 def test_text_columns_are_named(read):
