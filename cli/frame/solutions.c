@@ -24,6 +24,20 @@ static int32_t find_exactly(const solution_reader *self, const char *name) {
     return symbol != NULL ? (int32_t)json_integer_value(symbol) : -1;
 }
 
+static bool read_number(const char *text, double *value) {
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return end != text && *end == '\0';
+}
+
+/* NumPy saves the item 3 as 3.0e+00. */
+static int32_t find_loosely(const solution_reader *self, const char *name) {
+    double number = 0;
+    char text[HMMEDA_NUMBER_SIZE];
+    bool respelled = self->task->numbered && read_number(name, &number);
+    return find_exactly(self, respelled ? hmmeda_format_number(number, text) : name);
+}
+
 /* Without the blanks and quotes that people and spreadsheets put around a cell. */
 static char *trim(char *cell) {
     cell += strspn(cell, " ");
@@ -48,7 +62,7 @@ static hmmeda_status take_item(solution_reader *self, char *cell, hmmeda_error *
                            "a solution has at most %zu items, but \"%s\" follows them", self->room,
                            cell);
         }
-        symbol = find_exactly(self, cell);
+        symbol = find_loosely(self, cell);
     }
     if (symbol < 0) {
         return FAILURE(error, HMMEDA_ERROR_FORMAT, "unknown item \"%s\"", cell);
@@ -66,9 +80,7 @@ static hmmeda_status take_value(solution_reader *self, char *line, char separato
     }
     char *cut = strrchr(line, separator);
     char *cell = trim(cut != NULL ? cut + 1 : line);
-    char *end = NULL;
-    self->value = strtod(cell, &end);
-    if (end == cell || *end != '\0') {
+    if (!read_number(cell, &self->value)) {
         return FAILURE(error, HMMEDA_ERROR_FORMAT,
                        "the line must end in a value such as 12.5, not \"%s\"", cell);
     }
@@ -101,6 +113,26 @@ static hmmeda_status add_solution(solution_reader *self, hmmeda_error *error) {
                : hmmeda_options_add_start(self->options, self->symbols, self->length, error);
 }
 
+/* A title or the columns' headings: it neither starts with an item nor ends in a value. */
+static bool is_heading(solution_reader *self, char *line) {
+    self->length = 0;
+    const char *last = line + (*line == '"');
+    const char *first = last;
+    for (char *at = line;; at++) {
+        char separator = *at;
+        if (strchr("\t;, \"", separator) == NULL) {
+            continue;
+        }
+        *at = '\0';
+        bool item = at > first && find_loosely(self, first) >= 0;
+        *at = separator;
+        if (item || separator == '\0') {
+            return !item && !read_number(last, &self->value);
+        }
+        last = at[1] != '\0' ? at + 1 : last;
+    }
+}
+
 /* Items may hold commas and spaces, so these separate only where tabs give no solution. */
 static hmmeda_status read_line(solution_reader *self, const char *line, hmmeda_error *error) {
     hmmeda_status status = split_line(self, line, '\t', error);
@@ -120,7 +152,10 @@ static hmmeda_status read_line(solution_reader *self, const char *line, hmmeda_e
 }
 
 static hmmeda_status read_lines(solution_reader *self, text_file *text, hmmeda_error *error) {
-    for (const char *line = NULL; (line = text_next_line(text)) != NULL;) {
+    for (char *line = NULL; (line = text_next_line(text)) != NULL;) {
+        if (self->with_values && self->added == 0 && is_heading(self, line)) {
+            continue;
+        }
         hmmeda_status status = read_line(self, line, error);
         if (status != HMMEDA_OK) {
             return FAILURE(error, status, "%s:%zu: %s", text->name, text->line, error->message);

@@ -1,5 +1,21 @@
 #include "problems/instance.h"
 
+#include <string.h>
+
+/* A matrix written with decimal commas has as many numbers as two matrices. */
+static hmmeda_status refuse_decimal_commas(scanner input, size_t items) {
+    scanner_advance(&input);
+    scanner row_start = input;
+    word row = scanner_rest_of_line(&input);
+    if (scanner_count_line(&row_start) == 2 * items &&
+        memchr(row.text, ',', (size_t)row.length) != NULL) {
+        return SCAN_FAIL(&row_start,
+                         "this row has twice %zu numbers: decimals need a point, not a comma",
+                         items);
+    }
+    return HMMEDA_OK;
+}
+
 hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, double **cells) {
     scanner *input = &reading->input;
     const char *what = count == 1 ? "the matrix" : "the pair of matrices";
@@ -8,6 +24,9 @@ hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, do
     size_t total = count * reading->items * reading->items;
     if (status == HMMEDA_OK) {
         status = scanner_expect(input, what, total);
+    }
+    if (status == HMMEDA_OK) {
+        status = refuse_decimal_commas(*input, reading->items);
     }
     if (status != HMMEDA_OK) {
         return status;

@@ -54,6 +54,7 @@ TEST(damage_is_refused_with_the_name_and_line) {
         {NULL, FULL "0 100 200\n100 0 300\n",
          "f:6: the file ends before the end of EDGE_WEIGHT_SECTION"},
         {NULL, "2\n0 1\n1 0\n0 3\n", "f:4: the file ends with 6 numbers after the size 2"},
+        {NULL, "2\n0,0;1,5\n2,5;0,0\n", "f:2: this row has twice 2 numbers"},
         {"qap", "9000\n1 2 3\n", "f:1: the pair of matrices needs 162000000 numbers"},
         {"lop", "2\n0 1\n1 0\n0 3\n", "f:4: unexpected \"0\" after the end of the matrix"},
         {"lop", "2\n0 1\n1 O\n", "f:3: expected a number for the matrix, found \"O\""},
