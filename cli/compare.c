@@ -17,6 +17,27 @@ static hmmeda_status run_and_present(comparison *compared, fields *described, hm
     return status;
 }
 
+static hmmeda_status compare_on_table(comparison *compared, hmmeda_error *error) {
+    table_selection selection;
+    hmmeda_problem *problem = NULL;
+    hmmeda_status status = selection_load(compared->args, &selection, error);
+    if (status == HMMEDA_OK) {
+        status = selection_make_problem(&selection, compared->seed, &problem, &compared->task, NULL,
+                                        error);
+    }
+    if (status == HMMEDA_OK) {
+        comparison on_table = *compared;
+        on_table.table = &selection;
+        on_table.holdout = selection.settings.protocol == HMMEDA_PROTOCOL_HOLDOUT;
+        fields described = {0};
+        selection_describe(&selection, NULL, &described);
+        status = run_and_present(&on_table, &described, error);
+    }
+    hmmeda_problem_free(problem);
+    selection_free(&selection);
+    return status;
+}
+
 static hmmeda_status compare_on_instance(comparison *compared, hmmeda_error *error) {
     hmmeda_problem *problem = NULL;
     hmmeda_status status = instance_load(compared->args, &problem, &compared->task, error);
@@ -38,7 +59,16 @@ static hmmeda_status compare(const arguments *args, hmmeda_error *error) {
     if (status != HMMEDA_OK) {
         return status;
     }
-    return compare_on_instance(&compared, error);
+    bool on_table = arguments_text(args, "size") != NULL;
+    for (const command_option *other = on_table ? instance_options : table_options;
+         other->name != NULL; other++) {
+        if (arguments_text(args, other->name) != NULL) {
+            return BAD_USAGE(error, "--%s is for %s", other->name,
+                             on_table ? "instance files, but --size is for tables"
+                                      : "tables, which also need --size");
+        }
+    }
+    return on_table ? compare_on_table(&compared, error) : compare_on_instance(&compared, error);
 }
 
 static const command_option compare_options[] = {
@@ -63,7 +93,7 @@ const command compare_command = {
     .examples = "hmmeda compare gr24.tsp --algorithms adaptive,hmm-eda,ga --target 1272\n"
                 "hmmeda compare nug20.dat --algorithms ga,ga:crossover=order --report ga.html\n"
                 "hmmeda compare spam.csv --size 8 --algorithms adaptive,pbil --runs 30 --json",
-    .options = {compare_options, instance_options},
+    .options = {compare_options, instance_options, table_options},
     .searches = SEARCHES_REPEATEDLY,
     .min_operands = 1,
     .max_operands = 1,

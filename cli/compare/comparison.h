@@ -2,7 +2,7 @@
 #ifndef HMMEDA_CLI_COMPARISON_H
 #define HMMEDA_CLI_COMPARISON_H
 
-#include "frame/task.h"
+#include "table/selection.h"
 
 /* An algorithm with its own options, and how its runs went. */
 typedef struct contender {
@@ -16,7 +16,7 @@ typedef struct contender {
 typedef struct comparison {
     const arguments *args;
     search_task task;
-    const struct table_source *table; /* NULL for an instance; a table is split anew for each run */
+    const table_selection *table; /* NULL for an instance; a table is split anew for each run */
     bool holdout;
     uint64_t seed;
     size_t runs;

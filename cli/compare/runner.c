@@ -91,20 +91,23 @@ static hmmeda_status run_job(runner *self, size_t job, hmmeda_error *error) {
     uint64_t seed = (compared->seed + run) % (UINT64_C(1) << 53);
     hmmeda_problem *split = NULL;
     hmmeda_optimizer *optimizer = NULL;
-    hmmeda_status status = HMMEDA_OK; /*TABLE*/
-    const hmmeda_problem *problem = split != NULL ? split : compared->task.problem;
+    search_task task = compared->task;
+    hmmeda_status status = HMMEDA_OK;
+    if (compared->table != NULL) {
+        status = selection_make_problem(compared->table, seed, &split, &task, NULL, error);
+    }
     if (status == HMMEDA_OK) {
         status = start_search(self, entry, seed, &optimizer, error);
     }
     while (status == HMMEDA_OK && !self->failed && !hmmeda_optimizer_done(optimizer)) {
-        status = search_problem(optimizer, problem, PROGRESS_SECONDS, error);
+        status = search_problem(optimizer, task.problem, PROGRESS_SECONDS, error);
         if (pthread_equal(pthread_self(), self->caller) && progress_is_due(&self->progress)) {
             progress_show(&self->progress, "%zu of %zu runs done", (size_t)self->finished,
                           self->jobs);
         }
     }
     if (status == HMMEDA_OK && !self->failed) {
-        status = keep_result(self, entry, run, optimizer, problem, error);
+        status = keep_result(self, entry, run, optimizer, task.problem, error);
     }
     hmmeda_optimizer_free(optimizer);
     hmmeda_problem_free(split);
