@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { EXACT_POWERS = 22, MOST_EXPONENT = 100000 };
+enum { EXACT_POWERS = 22, SHORT_NUMBER = 18, MOST_EXPONENT = 100000 };
 
 /* digits x 10^exponent. Digits past the 18th or so are dropped. */
 typedef struct decimal {
@@ -77,16 +77,9 @@ static inline double value_of(int64_t digits, int64_t exponent) {
     return strtod(text, NULL);
 }
 
-bool cell_number(cell source, char mark, double *value) {
-    if (source.length == 0) {
-        return false;
-    }
-    /* Without a branch, since the sign of the next number is anyone's guess. */
-    bool negative = *source.text == '-';
-    decimal number = {source.text + negative, source.text + source.length, 0, 0};
-    if (!at_digit(&number) && number.at == source.text && !skip(&number, "+")) {
-        negative = skip(&number, "\u2212");
-    }
+__attribute__((noinline)) static bool is_any_number(cell source, char mark, double *value) {
+    decimal number = {source.text, source.text + source.length, 0, 0};
+    bool negative = !skip(&number, "+") && (skip(&number, "-") || skip(&number, "\u2212"));
     size_t count = take_digits(&number);
     if (number.at < number.end && *number.at != mark && count <= 3 && number.digits > 0 &&
         !take_thousands(&number, mark)) {
@@ -103,6 +96,29 @@ bool cell_number(cell source, char mark, double *value) {
     }
     *value = value_of(number.digits, number.exponent) * (1 - 2 * negative);
     return isfinite(*value);
+}
+
+/* Nearly every cell is a few digits, perhaps with a sign and a mark. The sign takes no branch,
+ * since it is anyone's guess. */
+bool cell_number(cell source, char mark, double *value) {
+    if (source.length == 0 || source.length > SHORT_NUMBER) {
+        return is_any_number(source, mark, value);
+    }
+    bool negative = *source.text == '-';
+    const char *end = source.text + source.length;
+    const char *decimals = end;
+    int64_t digits = 0;
+    for (const char *at = source.text + negative; at < end; at++) {
+        if ((unsigned)(*at - '0') < 10) {
+            digits = digits * 10 + (*at - '0');
+        } else if (*at == mark && decimals == end && at + 1 < end) {
+            decimals = at + 1;
+        } else {
+            return is_any_number(source, mark, value);
+        }
+    }
+    *value = value_of(digits, decimals - end) * (1 - 2 * negative);
+    return source.length > negative;
 }
 
 bool cell_is(cell source, const char *word) {

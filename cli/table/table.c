@@ -2,10 +2,12 @@
 #include "table/table.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
-    NUMBERS_A_STRAY_WORD = 9
-}; /* with this many or more, a word is a fault in a numeric column */
+    HUGE_PAGE = 1 << 21,
+    NUMBERS_A_STRAY_WORD = 9 /* with this many or more, a word is a fault in a numeric column */
+};
 
 static hmmeda_status count_records(const text_file *file, char separator, text_place start,
                                    size_t *count, hmmeda_error *error) {
@@ -40,6 +42,16 @@ static hmmeda_status match_labels_file(data_table *table, hmmeda_error *error) {
     return status != HMMEDA_OK ? status : reread;
 }
 
+/* Huge pages, where the system offers them, save most of the time that page faults take. */
+static double *allocate_cells(size_t count) {
+    size_t size = (count * sizeof(double) / HUGE_PAGE + 1) * HUGE_PAGE;
+    double *cells = aligned_alloc(HUGE_PAGE, size);
+    if (cells != NULL && size > HUGE_PAGE) {
+        madvise(cells, size, MADV_HUGEPAGE);
+    }
+    return cells;
+}
+
 static hmmeda_status make_room(data_table *table, hmmeda_error *error) {
     size_t lines = count_lines(&table->file, table->layout.rows);
     size_t width = table->layout.width;
@@ -50,7 +62,7 @@ static hmmeda_status make_room(data_table *table, hmmeda_error *error) {
     }
     table->feature_columns = calloc(width, sizeof *table->feature_columns);
     table->feature_names = calloc(width, sizeof *table->feature_names);
-    table->cells = malloc((lines * width + 1) * sizeof *table->cells);
+    table->cells = allocate_cells(lines * width);
     if (!labels_start(&table->labels, lines) || table->feature_columns == NULL ||
         table->feature_names == NULL || table->cells == NULL) {
         return NO_MEMORY(error);
