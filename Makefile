@@ -17,7 +17,7 @@ build:
 	@scripts/build.sh release hmmeda hmmeda_shared manual
 
 demo: build
-	$(BUILD)/hmmeda solve examples/demo.tsp --seed 1
+	$(BUILD)/hmmeda solve examples/demo.tsp --seed 1 --report $(BUILD)/demo.html
 
 test:
 	@$(SETUP) build test
