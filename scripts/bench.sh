@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [ $# = 0 ]; then
-    mapfile -t names < <(grep --files-with-matches __main__ bench/*.py | xargs basename --suffix .py)
+    mapfile -t names <<<"$(grep -l __main__ bench/*.py | xargs basename --suffix .py)"
     set -- "${names[@]}"
 fi
 for name in "$@"; do

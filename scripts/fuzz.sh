@@ -8,8 +8,9 @@ folder=${HMMEDA_BUILD:-build}/fuzz
 seconds=$1
 shift
 if [ $# = 0 ]; then
-    mapfile -t names < <(basename --suffix .c tests/fuzz/fuzz_*.c)
-    set -- "${names[@]#fuzz_}"
+    set -- tests/fuzz/fuzz_*.c
+    set -- "${@#tests/fuzz/fuzz_}"
+    set -- "${@%.c}"
 fi
 
 for name in "$@"; do

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${HMMEDA_BUILD:-build}
 
-mapfile -t files < <(git ls-files --cached --others --exclude-standard -- "$@")
+mapfile -t files <<<"$(git ls-files --cached --others --exclude-standard -- "$@")"
 matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }; }
 
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror

@@ -18,6 +18,7 @@ is_installed() {
 install_system_packages() {
     local missing=() package
     for package in "$@"; do
+        [[ $package == [a-z]* ]] || continue
         is_installed "$package" || missing+=("$package")
     done
     if [ ${#missing[@]} = 0 ]; then
@@ -49,7 +50,7 @@ packages=()
 lists=()
 for group in "$@"; do
     if [ -f "requirements/$group.apt" ]; then
-        mapfile -t -O ${#packages[@]} packages < <(grep '^[a-z]' "requirements/$group.apt")
+        mapfile -t -O ${#packages[@]} packages <"requirements/$group.apt"
     fi
     if [ -f "requirements/$group.txt" ]; then
         lists+=("requirements/$group.txt")
