@@ -45,6 +45,8 @@ static hmmeda_status compare_on_instance(comparison *compared, hmmeda_error *err
         fields described = {0};
         instance_describe(problem, compared->args, &described);
         status = run_and_present(compared, &described, error);
+    } else if (status == HMMEDA_ERROR_FORMAT || status == HMMEDA_ERROR_LIMIT) {
+        failure_describe(error, "%s\nIf this is a table, give --size.", error->message);
     }
     hmmeda_problem_free(problem);
     return status;

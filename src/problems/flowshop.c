@@ -63,23 +63,22 @@ hmmeda_status hmmeda_problem_schedule(const hmmeda_problem *problem, const int32
     return status;
 }
 
-static hmmeda_status read_time(scanner *input, double *time) {
-    hmmeda_status status = scanner_numbers(input, "the table of times", time, 1);
-    if (status == HMMEDA_OK && *time < 0) {
-        return SCAN_FAIL(input, "a processing time is negative");
+/* Reads a row that may wrap over lines, but must end at the end of one. */
+static hmmeda_status read_row(scanner *input, const char *owner, size_t index, double *row,
+                              size_t count) {
+    hmmeda_status status = scanner_numbers(input, "the table of times", row, count);
+    for (size_t i = 0; status == HMMEDA_OK && i < count; i++) {
+        status = row[i] >= 0 ? HMMEDA_OK : SCAN_FAIL(input, "a processing time is negative");
+    }
+    if (status == HMMEDA_OK && scanner_count_line(input) > 0) {
+        return SCAN_FAIL(input,
+                         "the times of %s %zu end inside a line: a row does not fit the header",
+                         owner, index + 1);
     }
     return status;
 }
 
-static hmmeda_status end_row(const scanner *input, const char *owner, size_t index) {
-    if (scanner_count_line(input) == 0) {
-        return HMMEDA_OK;
-    }
-    return SCAN_FAIL(input, "the times of %s %zu end inside a line: a row does not fit the header",
-                     owner, index + 1);
-}
-
-static hmmeda_status read_machine_rows(scanner *input, flowshop *shop) {
+static hmmeda_status read_machine_rows(scanner *input, flowshop *shop, double *row) {
     if (shop->machines != shop->jobs && scanner_count_line(input) == shop->machines) {
         return SCAN_FAIL(input,
                          "this row has %zu times, but each machine needs a row of %zu, one "
@@ -88,36 +87,30 @@ static hmmeda_status read_machine_rows(scanner *input, flowshop *shop) {
     }
     hmmeda_status status = HMMEDA_OK;
     for (size_t machine = 0; status == HMMEDA_OK && machine < shop->machines; machine++) {
-        for (size_t job = 0; status == HMMEDA_OK && job < shop->jobs; job++) {
-            status = read_time(input, &shop->times[job * shop->machines + machine]);
+        status = read_row(input, "machine", machine, row, shop->jobs);
+        for (size_t job = 0; job < shop->jobs; job++) {
+            shop->times[job * shop->machines + machine] = row[job];
         }
-        status = status == HMMEDA_OK ? end_row(input, "machine", machine) : status;
     }
     return status;
 }
 
-static hmmeda_status read_job_rows(scanner *input, flowshop *shop) {
-    double first_machine = 0;
-    for (size_t cell = 0; cell < shop->jobs * shop->machines; cell++) {
-        double machine = 0;
-        hmmeda_status status = scanner_numbers(input, "the table of times", &machine, 1);
-        if (status != HMMEDA_OK) {
-            return status;
-        }
-        first_machine = cell == 0 && machine == 1 ? 1 : first_machine;
-        double expected = first_machine + (double)(cell % shop->machines);
-        if (machine != expected) {
-            return SCAN_FAIL(input,
-                             "expected machine %.0f for job %zu, found %.0f: in a flow "
-                             "shop every job visits the machines in order",
-                             expected, cell / shop->machines + 1, machine);
-        }
-        status = read_time(input, &shop->times[cell]);
-        if (status != HMMEDA_OK) {
-            return status;
+static hmmeda_status read_job_rows(scanner *input, flowshop *shop, double *row) {
+    hmmeda_status status = HMMEDA_OK;
+    for (size_t job = 0; status == HMMEDA_OK && job < shop->jobs; job++) {
+        status = read_row(input, "job", job, row, 2 * shop->machines);
+        for (size_t machine = 0; status == HMMEDA_OK && machine < shop->machines; machine++) {
+            double expected = (double)machine + (row[0] == 1 && shop->machines > 1 && row[2] == 2);
+            if (row[2 * machine] != expected) {
+                return SCAN_FAIL(input,
+                                 "expected machine %.0f for job %zu, found %.0f: in a flow "
+                                 "shop every job visits the machines in order",
+                                 expected, job + 1, row[2 * machine]);
+            }
+            shop->times[job * shop->machines + machine] = row[2 * machine + 1];
         }
     }
-    return end_row(input, "job", shop->jobs - 1);
+    return status;
 }
 
 /* A row of pairs is twice as long as there are machines. Where a machine's row would be as long,
@@ -155,11 +148,12 @@ static hmmeda_status read_shop(scanner *input, flowshop *shop, arena *memory) {
     scanner_rest_of_line(input); /* Taillard's seed and bounds */
     scanner_skip_prose(input);
     shop->times = ARENA_ARRAY(memory, shop->jobs * shop->machines, double);
-    if (shop->times == NULL) {
+    double *row = ARENA_ARRAY(memory, shop->jobs + 2 * shop->machines, double);
+    if (memory->failed) {
         return fail_memory(input->error);
     }
-    return bare_header && starts_with_pairs(*input, shop) ? read_job_rows(input, shop)
-                                                          : read_machine_rows(input, shop);
+    return bare_header && starts_with_pairs(*input, shop) ? read_job_rows(input, shop, row)
+                                                          : read_machine_rows(input, shop, row);
 }
 
 static bool is_header(size_t numbers) {
@@ -186,7 +180,9 @@ static hmmeda_status read_flowshop(instance_reading *reading, hmmeda_problem *pr
         }
     }
     reading->items = kept.jobs;
-    digest_add(&reading->content, kept.times, kept.jobs * kept.machines * sizeof(double));
+    if (kept.times != NULL) {
+        digest_add_array(&reading->content, kept.times, kept.jobs * kept.machines * sizeof(double));
+    }
     problem->machines = kept.machines;
     problem->objective = makespan;
     problem->data = arena_copy(&problem->memory, &kept, 1, sizeof kept);

@@ -16,7 +16,23 @@ static hmmeda_status refuse_decimal_commas(scanner input, size_t items) {
     return HMMEDA_OK;
 }
 
-hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, double **cells) {
+static hmmeda_status read_cells(instance_reading *reading, const char *what, size_t total,
+                                matrix *cells) {
+    enum { CHUNK = 1024 };
+    bool room = matrix_create(cells, total, &reading->scratch);
+    for (size_t done = 0; room && done < total; done += CHUNK) {
+        double values[CHUNK];
+        size_t count = total - done < CHUNK ? total - done : CHUNK;
+        hmmeda_status status = scanner_numbers(&reading->input, what, values, count);
+        if (status != HMMEDA_OK) {
+            return status;
+        }
+        room = matrix_store(cells, done, values, count, &reading->scratch);
+    }
+    return room ? HMMEDA_OK : fail_memory(reading->input.error);
+}
+
+hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, matrix *cells) {
     scanner *input = &reading->input;
     const char *what = count == 1 ? "the matrix" : "the pair of matrices";
     scanner_skip_prose(input);
@@ -31,28 +47,15 @@ hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, do
     if (status != HMMEDA_OK) {
         return status;
     }
-    *cells = ARENA_ARRAY(&reading->scratch, total, double);
-    if (*cells == NULL) {
-        return fail_memory(input->error);
-    }
-    status = scanner_numbers(input, what, *cells, total);
+    status = read_cells(reading, what, total, cells);
     if (status != HMMEDA_OK) {
         return status;
     }
-    digest_add(&reading->content, *cells, total * sizeof(double));
+    digest_add_matrix(&reading->content, cells);
     return scanner_finish(input, what);
 }
 
 bool instance_holds_matrices(const instance_outline *outline, size_t count) {
     return !outline->keywords && outline->header_count > 0 &&
            (double)outline->numbers == (double)count * outline->size * outline->size;
-}
-
-bool all_whole(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] != (double)(int64_t)values[i]) {
-            return false;
-        }
-    }
-    return true;
 }

@@ -3,6 +3,7 @@
 #ifndef HMMEDA_PROBLEMS_INSTANCE_H
 #define HMMEDA_PROBLEMS_INSTANCE_H
 
+#include "problems/matrix.h"
 #include "problems/problem.h"
 #include "problems/scanner.h"
 
@@ -45,9 +46,7 @@ typedef struct instance_format {
 extern const instance_format tsp_format, qap_format, flowshop_format, lop_format;
 
 /* Reads a size n, then `count` n x n matrices into scratch memory, and nothing more. */
-hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, double **cells);
+hmmeda_status instance_read_matrices(instance_reading *reading, size_t count, matrix *cells);
 bool instance_holds_matrices(const instance_outline *outline, size_t count);
-
-bool all_whole(const double *values, size_t count);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "problems/instance.h"
 #include "problems/tsplib.h"
@@ -176,7 +177,12 @@ static hmmeda_status fail_reading(const char *path, hmmeda_error *error) {
 /* Stops at a block with a NUL, which parsing will refuse, so that no binary file is read whole. */
 static hmmeda_status read_stream(FILE *file, const char *path, char **text, size_t *size,
                                  hmmeda_error *error) {
+    struct stat info = {0};
+    fstat(fileno(file), &info);
     size_t capacity = 0;
+    if (!array_reserve(text, &capacity, (size_t)info.st_size + READ_BLOCK, 1)) {
+        return fail_memory(error);
+    }
     for (bool more = true; more;) {
         if (!array_reserve(text, &capacity, *size + READ_BLOCK, 1)) {
             return fail_memory(error);

@@ -1,5 +1,5 @@
 /* Linear ordering, from LOLIB files: the sum above the diagonal after reordering the matrix. */
-#include <math.h>
+#include <stdlib.h>
 
 #include "problems/costs.h"
 #include "problems/instance.h"
@@ -17,28 +17,30 @@ static double plain_value(const int32_t *order, size_t length, void *user) {
 }
 
 /* Fills the kernel's bands. False if one of its sums, a column each, could overflow. */
-static bool fill_gains(const double *cells, size_t n, int32_t *gains, int64_t *reversed_value) {
+static bool fill_gains(const int32_t *cells, size_t n, int32_t *gains, int64_t *reversed_value) {
+    int64_t reversed = 0;
     for (size_t start = 0; start < n; start += BAND) {
         size_t stop = start + BAND < n ? start + BAND : n;
         for (size_t j = start; j < stop; j++) {
-            double reach = 0;
+            int64_t reach = 0;
             for (size_t i = 0; i < j; i++) {
-                double gain = cells[i * n + j] - cells[j * n + i];
-                reach += fabs(gain) + fabs(cells[j * n + i]);
-                if (reach > INT32_MAX) {
-                    return false;
-                }
+                int64_t gain = (int64_t)cells[i * n + j] - cells[j * n + i];
                 gains[i * BAND + j - start] = (int32_t)gain;
-                *reversed_value += (int64_t)cells[j * n + i];
+                reach += llabs(gain);
+                reversed += cells[j * n + i];
+            }
+            if (reach > INT32_MAX) {
+                return false;
             }
         }
         gains += stop * BAND;
     }
+    *reversed_value = reversed;
     return true;
 }
 
 static hmmeda_status read_lop(instance_reading *reading, hmmeda_problem *problem) {
-    double *cells = NULL;
+    matrix cells;
     hmmeda_status status = instance_read_matrices(reading, 1, &cells);
     if (status != HMMEDA_OK) {
         return status;
@@ -50,13 +52,13 @@ static hmmeda_status read_lop(instance_reading *reading, hmmeda_problem *problem
     if (problem->memory.failed) {
         return fail_memory(reading->input.error);
     }
-    if (all_whole(cells, n * n) && fill_gains(cells, n, gains, &banded->reversed_value)) {
+    if (cells.narrow != NULL && fill_gains(cells.narrow, n, gains, &banded->reversed_value)) {
         banded->gains = gains;
         problem->data = banded;
         problem->objective = KERNEL_SELECT(costs)->ordering;
         return HMMEDA_OK;
     }
-    problem->data = arena_copy(&problem->memory, cells, n * n, sizeof(double));
+    problem->data = matrix_widened(&cells, &problem->memory);
     problem->objective = plain_value;
     return problem->data != NULL ? HMMEDA_OK : fail_memory(reading->input.error);
 }

@@ -1,5 +1,6 @@
 /* Quadratic assignment, from QAPLIB files: the sum of A[i][j] * B[p(i)][p(j)]. */
 #include <math.h>
+#include <string.h>
 
 #include "problems/costs.h"
 #include "problems/instance.h"
@@ -18,7 +19,7 @@ static double plain_cost(const int32_t *order, size_t length, void *user) {
     return total;
 }
 
-static bool is_symmetric(const double *cells, size_t n) {
+static bool is_symmetric(const int32_t *cells, size_t n) {
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < i; j++) {
             if (cells[i * n + j] != cells[j * n + i]) {
@@ -29,11 +30,37 @@ static bool is_symmetric(const double *cells, size_t n) {
     return true;
 }
 
+typedef struct magnitudes {
+    double cell;   /* the largest */
+    double column; /* the largest sum */
+} magnitudes;
+
+/* `sums` has room for a row. */
+static magnitudes measure(const int32_t *cells, size_t n, uint64_t *sums) {
+    uint32_t largest = 0;
+    memset(sums, 0, n * sizeof *sums);
+    for (const int32_t *row = cells; row < cells + n * n; row += n) {
+        for (size_t j = 0; j < n; j++) {
+            uint32_t size = row[j] < 0 ? -(uint32_t)row[j] : (uint32_t)row[j];
+            largest = size > largest ? size : largest;
+            sums[j] += size;
+        }
+    }
+    magnitudes most = {largest, 0};
+    for (size_t j = 0; j < n; j++) {
+        most.column = fmax(most.column, (double)sums[j]);
+    }
+    return most;
+}
+
 /* If either matrix is symmetric, the other can take both directions of each pair at once. That
  * leaves A's lower triangle zero, and halves the kernel's work. */
-static void fold_pairs(double *first, double *second, size_t n) {
-    double *folded = is_symmetric(second, n) ? first : is_symmetric(first, n) ? second : NULL;
-    for (size_t i = 0; folded != NULL && i < n; i++) {
+static void fold_pairs(int32_t *first, int32_t *second, size_t n, uint64_t *sums) {
+    int32_t *folded = is_symmetric(second, n) ? first : is_symmetric(first, n) ? second : NULL;
+    if (folded == NULL || 2 * measure(folded, n, sums).cell > INT32_MAX) {
+        return;
+    }
+    for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < i; j++) {
             folded[i * n + j] = folded[j * n + i] += folded[i * n + j];
             first[i * n + j] = 0;
@@ -41,33 +68,14 @@ static void fold_pairs(double *first, double *second, size_t n) {
     }
 }
 
-typedef struct magnitudes {
-    double cell;   /* the largest */
-    double column; /* the largest sum */
-} magnitudes;
-
-static magnitudes measure(const double *cells, size_t n) {
-    magnitudes most = {1, 1};
-    for (size_t j = 0; j < n; j++) {
-        double column = 0;
-        for (size_t i = 0; i < n; i++) {
-            double cell = fabs(cells[i * n + j]);
-            most.cell = cell > most.cell ? cell : most.cell;
-            column += cell;
-        }
-        most.column = column > most.column ? column : most.column;
-    }
-    return most;
-}
-
 /* Each of the kernel's sums pairs a column of A with a column of B. */
-static bool fits_kernel(const double *first, const double *second, size_t n) {
-    magnitudes a = measure(first, n);
-    magnitudes b = measure(second, n);
+static bool fits_kernel(const int32_t *first, const int32_t *second, size_t n, uint64_t *sums) {
+    magnitudes a = measure(first, n, sums);
+    magnitudes b = measure(second, n, sums);
     return fmin(a.column * b.cell, a.cell * b.column) <= INT32_MAX;
 }
 
-static banded_assignment *cut_bands(const double *first, const double *second, size_t n,
+static banded_assignment *cut_bands(const int32_t *first, const int32_t *second, size_t n,
                                     arena *memory) {
     size_t bands = band_count(n);
     size_t stride = (bands + bands % 2) * BAND;
@@ -79,41 +87,45 @@ static banded_assignment *cut_bands(const double *first, const double *second, s
     if (memory->failed) {
         return NULL;
     }
+    static const int32_t zeros[BAND];
     size_t count = 0;
-    for (size_t band = 0; band < bands; band++) {
+    for (size_t start = 0; start < n; start += BAND) {
+        size_t size = (n - start < BAND ? n - start : BAND) * sizeof *first;
         for (size_t i = 0; i < n; i++) {
-            bool used = false;
-            for (size_t j = band * BAND; j < n && j < (band + 1) * BAND; j++) {
-                strips[count * BAND + j % BAND] = (int32_t)first[i * n + j];
-                used |= first[i * n + j] != 0;
-                padded[i * stride + j] = (int32_t)second[i * n + j];
+            if (memcmp(first + i * n + start, zeros, size) != 0) {
+                memcpy(strips + count * BAND, first + i * n + start, size);
+                strip_rows[count++] = (int32_t)i;
             }
-            strip_rows[count] = (int32_t)i;
-            count += used;
         }
-        band_ends[band] = count;
+        band_ends[start / BAND] = count;
+    }
+    for (size_t i = 0; i < n; i++) {
+        memcpy(padded + i * stride, second + i * n, n * sizeof *second);
     }
     *banded = (banded_assignment){strips, strip_rows, band_ends, padded, stride};
     return banded;
 }
 
 static hmmeda_status read_qap(instance_reading *reading, hmmeda_problem *problem) {
-    double *first = NULL;
-    hmmeda_status status = instance_read_matrices(reading, 2, &first);
+    matrix cells;
+    hmmeda_status status = instance_read_matrices(reading, 2, &cells);
     if (status != HMMEDA_OK) {
         return status;
     }
     size_t n = reading->items;
-    double *second = first + n * n;
-    bool whole = all_whole(first, 2 * n * n);
-    if (whole) {
-        fold_pairs(first, second, n);
+    uint64_t *sums = ARENA_ARRAY(&reading->scratch, n, uint64_t);
+    if (sums == NULL) {
+        return fail_memory(reading->input.error);
     }
-    if (whole && fits_kernel(first, second, n)) {
-        problem->data = cut_bands(first, second, n, &problem->memory);
+    int32_t *first = cells.narrow;
+    if (first != NULL) {
+        fold_pairs(first, first + n * n, n, sums);
+    }
+    if (first != NULL && fits_kernel(first, first + n * n, n, sums)) {
+        problem->data = cut_bands(first, first + n * n, n, &problem->memory);
         problem->objective = KERNEL_SELECT(costs)->assignment;
     } else {
-        problem->data = arena_copy(&problem->memory, first, 2 * n * n, sizeof(double));
+        problem->data = matrix_widened(&cells, &problem->memory);
         problem->objective = plain_cost;
     }
     return problem->data != NULL ? HMMEDA_OK : fail_memory(reading->input.error);

@@ -7,11 +7,16 @@
 
 #include "support/number.h"
 
-enum { LONGEST_NUMBER = 64, LONGEST_QUOTE = 40, LONGEST_WORD = 200, EXACT_DIGITS = 15 };
+enum {
+    LONGEST_NUMBER = 64,
+    LONGEST_QUOTE = 40,
+    LONGEST_WORD = 200,
+    EXACT_DIGITS = 15,
+    SHORTEST_RUN = 8
+};
 
-/* Without branches, so that counting runs on vectors. */
 static inline bool is_separator(char c) {
-    return ((unsigned char)c <= ' ') | (c == ',') | (c == ';') | (c == '"');
+    return IS_SEPARATOR((unsigned char)c);
 }
 
 static inline bool is_line_end(char c) {
@@ -50,7 +55,8 @@ static word word_between(const char *start, const char *end, int longest) {
 hmmeda_status scanner_open(const char *text, size_t size, const char *source, hmmeda_error *error,
                            scanner *input) {
     text = size == 0 ? "" : text;
-    *input = (scanner){text, text, text + size, source != NULL ? source : "text", error};
+    *input = (scanner){
+        text, text, text + size, source != NULL ? source : "text", error, KERNEL_SELECT(tokens)};
     if (memchr(text, '\0', size) != NULL) {
         return SCAN_FAIL(input, "not UTF-8 text: it may be UTF-16, compressed or binary");
     }
@@ -181,25 +187,12 @@ bool word_is(word found, const char *expected) {
     return true;
 }
 
-static size_t count_tokens(const char *text, size_t size) {
-    size_t count = size > 0 && !is_separator(text[0]);
-    for (size_t block = 1; block < size; block += 128) {
-        size_t stop = size - block < 128 ? size : block + 128;
-        unsigned char starts = 0;
-        for (size_t i = block; i < stop; i++) {
-            starts += is_separator(text[i - 1]) & !is_separator(text[i]);
-        }
-        count += starts;
-    }
-    return count;
-}
-
 size_t scanner_count_line(const scanner *input) {
-    return count_tokens(input->at, (size_t)(line_end(input) - input->at));
+    return input->kernels->count(input->at, line_end(input));
 }
 
 size_t scanner_count_all(const scanner *input) {
-    return count_tokens(input->at, (size_t)(input->end - input->at));
+    return input->kernels->count(input->at, input->end);
 }
 
 static hmmeda_status read_rare_number(scanner *input, const char *what, double *value) {
@@ -218,6 +211,10 @@ static hmmeda_status read_rare_number(scanner *input, const char *what, double *
 
 hmmeda_status scanner_numbers(scanner *input, const char *what, double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
+        /* Only now and then, so that a file of fractions loses little by the attempts. */
+        if (i % SHORTEST_RUN == 0 && count - i >= SHORTEST_RUN) {
+            i += input->kernels->read_integers(&input->at, input->end, values + i, count - i - 1);
+        }
         if (!scanner_advance(input)) {
             return SCAN_FAIL(input, "the file ends before the end of %s", what);
         }

@@ -3,6 +3,7 @@
 #ifndef HMMEDA_PROBLEMS_SCANNER_H
 #define HMMEDA_PROBLEMS_SCANNER_H
 
+#include "problems/tokens.h"
 #include "support/error.h"
 
 /* A copy is a bookmark. The text need not end in NUL. */
@@ -12,6 +13,7 @@ typedef struct scanner {
     const char *end;
     const char *source;
     hmmeda_error *error;
+    const token_kernels *kernels;
 } scanner;
 
 typedef struct word {

@@ -65,7 +65,7 @@ static bool is_compact(const tsplib_file *file) {
 static void use_coordinates(tsplib_file *file, hmmeda_problem *problem, digest *content) {
     const tsplib_metric *metric = file->metric;
     digest_add(content, metric->name, strlen(metric->name));
-    digest_add(content, file->points, file->cities * metric->axes * sizeof(double));
+    digest_add_array(content, file->points, file->cities * metric->axes * sizeof(double));
     bool planar = metric->planar_divisor != 0;
     bool compact = is_compact(file);
     if (compact && file->cities <= (planar ? MAX_PLANAR_TABLE : MAX_TABLE)) {
@@ -85,8 +85,7 @@ static void use_weights(const tsplib_file *file, hmmeda_problem *problem, digest
     bool wide = file->weights.wide != NULL;
     problem->data = wide ? (void *)file->weights.wide : (void *)file->weights.narrow;
     problem->objective = wide ? wide_length : narrow_length;
-    digest_add(content, problem->data,
-               file->cities * file->cities * (wide ? sizeof(double) : sizeof(int32_t)));
+    digest_add_matrix(content, &file->weights);
 }
 
 /* Puts east to the right and north at the top. */

@@ -188,8 +188,7 @@ static hmmeda_status read_entry(parser *self, const struct keyword *keyword) {
     if ((self->seen & bit) != 0 && keyword->read != read_name) {
         return SCAN_FAIL(self->input, "%s is given twice", keyword->name);
     }
-    bool has_data = self->file->weights.narrow != NULL || self->file->weights.wide != NULL;
-    if (has_data && keyword->read == read_type) {
+    if (self->file->weights.count > 0 && keyword->read == read_type) {
         return SCAN_FAIL(self->input, "TYPE must come before EDGE_WEIGHT_SECTION");
     }
     self->seen |= bit;
@@ -208,8 +207,7 @@ static hmmeda_status read_entry(parser *self, const struct keyword *keyword) {
 static hmmeda_status check_complete(const parser *self) {
     tsplib_file *file = self->file;
     bool by_function = file->metric != NULL && file->metric->distance != NULL;
-    bool has_weights = file->weights.narrow != NULL || file->weights.wide != NULL;
-    if (by_function ? file->points == NULL : !has_weights) {
+    if (by_function ? file->points == NULL : file->weights.count == 0) {
         return SCAN_FAIL(self->input, "the file ends without %s",
                          file->metric == NULL ? "an EDGE_WEIGHT_TYPE"
                          : by_function        ? "a NODE_COORD_SECTION"

@@ -9,9 +9,9 @@ typedef struct tsplib_file {
     size_t cities;
     bool symmetric;
     const tsplib_metric *metric;
-    double *points;        /* `metric->axes` coordinates for each city, or NULL */
-    double *display;       /* x and y of each city, or NULL */
-    weight_matrix weights; /* EXPLICIT only */
+    double *points;  /* `metric->axes` coordinates for each city, or NULL */
+    double *display; /* x and y of each city, or NULL */
+    matrix weights;  /* EXPLICIT only */
 } tsplib_file;
 
 /* True if one of the format's keywords stands before the first number. */

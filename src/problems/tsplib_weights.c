@@ -106,57 +106,33 @@ const tsplib_layout *tsplib_find_layout(word name) {
     return NULL;
 }
 
-static double weight_at(const weight_matrix *weights, size_t cell) {
-    return weights->wide != NULL ? weights->wide[cell] : weights->narrow[cell];
-}
-
-static bool widen(weight_matrix *weights, size_t cells, arena *memory) {
-    double *wide = ARENA_ARRAY(memory, cells, double);
-    for (size_t cell = 0; wide != NULL && cell < cells; cell++) {
-        wide[cell] = weights->narrow[cell];
-    }
-    *weights = (weight_matrix){.wide = wide};
-    return wide != NULL;
-}
-
-static inline void store_weight(weight_matrix *weights, size_t cell, double weight) {
-    if (weights->wide != NULL) {
-        weights->wide[cell] = weight;
-    } else {
-        weights->narrow[cell] = (int32_t)weight;
-    }
-}
-
-static bool all_narrow(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (fabs(values[i]) > INT32_MAX || values[i] != (int32_t)values[i]) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Stores columns `first` to `stop` of row i, and their mirror images if the file omits them. */
-static hmmeda_status store_row(scanner *input, const double *row, size_t i, size_t first,
-                               size_t stop, size_t cities, bool mirror, bool check,
-                               weight_matrix *weights) {
-    for (size_t j = first; j < stop; j++) {
-        if (check && j < i && weight_at(weights, j * cities + i) != row[j]) {
+/* Compares row i with column i, as far as both have been read. */
+static hmmeda_status check_symmetry(const scanner *input, const matrix *weights, size_t cities,
+                                    size_t i) {
+    for (size_t j = 0; j < i; j++) {
+        if (matrix_at(weights, i * cities + j) != matrix_at(weights, j * cities + i)) {
             return SCAN_FAIL(input,
                              "TYPE is TSP, but the distance from %zu to %zu differs from "
                              "the way back: use TYPE: ATSP",
                              i + 1, j + 1);
         }
-        store_weight(weights, i * cities + j, row[j]);
-        if (mirror) {
-            store_weight(weights, j * cities + i, row[j]);
-        }
     }
     return HMMEDA_OK;
 }
 
+/* Copies columns `first` to `stop` of row i into column i. */
+static void mirror_row(matrix *weights, size_t cities, size_t i, size_t first, size_t stop) {
+    for (size_t j = first; j < stop; j++) {
+        if (weights->wide != NULL) {
+            weights->wide[j * cities + i] = weights->wide[i * cities + j];
+        } else {
+            weights->narrow[j * cities + i] = weights->narrow[i * cities + j];
+        }
+    }
+}
+
 hmmeda_status tsplib_read_weights(scanner *input, const tsplib_layout *layout, size_t cities,
-                                  bool symmetric, arena *memory, weight_matrix *weights) {
+                                  bool symmetric, arena *memory, matrix *weights) {
     const char *what = "EDGE_WEIGHT_SECTION";
     bool full = layout->lower && layout->upper;
     size_t count = cities * (cities - 1) / (full ? 1 : 2) + (layout->diagonal ? cities : 0);
@@ -165,8 +141,7 @@ hmmeda_status tsplib_read_weights(scanner *input, const tsplib_layout *layout, s
         return status;
     }
     double *row = ARENA_ARRAY(memory, cities, double);
-    weights->narrow = ARENA_ARRAY(memory, cities * cities, int32_t);
-    if (memory->failed) {
+    if (row == NULL || !matrix_create(weights, cities * cities, memory)) {
         return fail_memory(input->error);
     }
     for (size_t i = 0; status == HMMEDA_OK && i < cities; i++) {
@@ -177,11 +152,14 @@ hmmeda_status tsplib_read_weights(scanner *input, const tsplib_layout *layout, s
             return status;
         }
         row[i] = 0; /* files hold filler there */
-        if (weights->wide == NULL && !all_narrow(row + first, stop - first) &&
-            !widen(weights, cities * cities, memory)) {
+        if (!matrix_store(weights, i * cities + first, row + first, stop - first, memory)) {
             return fail_memory(input->error);
         }
-        status = store_row(input, row, i, first, stop, cities, !full, full && symmetric, weights);
+        if (!full) {
+            mirror_row(weights, cities, i, first, stop);
+        } else if (symmetric) {
+            status = check_symmetry(input, weights, cities, i);
+        }
     }
     return status;
 }

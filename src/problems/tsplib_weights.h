@@ -2,8 +2,8 @@
 #ifndef HMMEDA_PROBLEMS_TSPLIB_WEIGHTS_H
 #define HMMEDA_PROBLEMS_TSPLIB_WEIGHTS_H
 
+#include "problems/matrix.h"
 #include "problems/scanner.h"
-#include "support/memory.h"
 
 typedef struct tsplib_metric {
     const char *name;
@@ -24,18 +24,12 @@ typedef struct tsplib_layout {
     bool upper;
 } tsplib_layout;
 
-/* One of the two is set. The diagonal is zero. */
-typedef struct weight_matrix {
-    int32_t *narrow;
-    double *wide; /* if a weight is a fraction or passes 32 bits */
-} weight_matrix;
-
 /* NULL for an unknown name. */
 const tsplib_metric *tsplib_find_metric(word name);
 const tsplib_layout *tsplib_find_layout(word name);
 
-/* With `symmetric`, a full matrix that is not so is refused. */
+/* With `symmetric`, a full matrix that is not so is refused. The diagonal becomes zero. */
 hmmeda_status tsplib_read_weights(scanner *input, const tsplib_layout *layout, size_t cities,
-                                  bool symmetric, arena *memory, weight_matrix *weights);
+                                  bool symmetric, arena *memory, matrix *weights);
 
 #endif
