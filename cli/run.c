@@ -28,7 +28,8 @@ static hmmeda_status read_settings(const arguments *args, run_settings *settings
                                    hmmeda_error *error) {
     double workers = library_number(args, "workers", 1);
     *settings = (run_settings){.jobs = workers < MAX_JOBS ? (size_t)workers : MAX_JOBS,
-                               .seconds = library_number(args, "seconds", 0)};
+                               .seconds = library_number(args, "seconds", 0),
+                               .journaled = arguments_text(args, "journal") != NULL};
     hmmeda_status status = arguments_count(args, "jobs", 1, MAX_JOBS, &settings->jobs, error);
     if (status == HMMEDA_OK && arguments_text(args, "workers") == NULL) {
         status = hmmeda_options_set_number(args->options, "workers", (double)settings->jobs, error);

@@ -65,23 +65,28 @@ static void take_answer(job *worker) {
     conclude(worker, value);
 }
 
+static void on_answers(job *worker, const char *bytes, size_t size) {
+    for (const char *end = bytes + size; bytes < end && !worker->cancelled && !worker->condemned;) {
+        const char *line_end = memchr(bytes, '\n', (size_t)(end - bytes));
+        const char *next = line_end != NULL ? line_end + 1 : end;
+        if (!worker->busy || (next < end && worker->following == 0)) {
+            refuse_surplus(worker, bytes, (size_t)(end - bytes));
+            return;
+        }
+        reply_add(&worker->output, bytes, (size_t)(next - bytes));
+        bytes = next;
+        if (line_end != NULL || worker->output.overlong) {
+            take_answer(worker);
+        }
+    }
+}
+
 static void on_output(void *owner, const char *bytes, size_t size) {
     job *worker = owner;
-    if (worker->cancelled || worker->condemned) {
-        return;
-    }
-    if (!worker->plan->user->persistent) {
+    if (worker->plan->user->persistent) {
+        on_answers(worker, bytes, size);
+    } else {
         reply_add(&worker->output, bytes, size);
-        return;
-    }
-    const char *line_end = memchr(bytes, '\n', size);
-    if (!worker->busy || (line_end != NULL && line_end + 1 < bytes + size)) {
-        refuse_surplus(worker, bytes, size);
-        return;
-    }
-    reply_add(&worker->output, bytes, size);
-    if (line_end != NULL || worker->output.overlong) {
-        take_answer(worker);
     }
 }
 
@@ -117,7 +122,8 @@ static void on_ended(void *owner, child_ending ending) {
     }
     if (worker->condemned) {
         conclude(worker, NAN);
-    } else if (worker->answered && ending.input_unread) {
+    } else if (worker->answered &&
+               (ending.input_unread || (worker->candidate.current > 0 && ending.status == 0))) {
         /* The worker had ended after its last answer, through no fault of this candidate. */
         job_attempt(worker);
     } else {
@@ -145,19 +151,35 @@ static bool start_process(job *worker) {
     return worker->process != NULL;
 }
 
-void job_attempt(job *worker) {
+static void await_answer(job *worker) {
     const job_plan *plan = worker->plan;
-    if (worker->process == NULL && !start_process(worker)) {
-        return;
-    }
     worker->busy = true;
     reply_begin(&worker->output, plan->pattern);
     if (plan->timeout > 0) {
         uv_update_time(plan->loop);
         uv_timer_start(&worker->timer, on_timeout, (uint64_t)ceil(1000 * plan->timeout), 0);
     }
-    child_send(worker->process, worker->candidate.input, worker->candidate.input_size,
-               !plan->user->persistent);
+}
+
+void job_attempt(job *worker) {
+    if (worker->process == NULL && !start_process(worker)) {
+        return;
+    }
+    await_answer(worker);
+    const request *sent = &worker->candidate;
+    child_send(worker->process, sent->input + sent->current, sent->input_size - sent->current,
+               !worker->plan->user->persistent);
+}
+
+void job_advance(job *worker) {
+    worker->following--;
+    worker->candidate.current +=
+        strcspn(worker->candidate.input + worker->candidate.current, "\n") + 1;
+    if (worker->process != NULL) {
+        await_answer(worker);
+    } else {
+        job_attempt(worker);
+    }
 }
 
 void job_retire(job *worker, bool urgently) {
@@ -181,7 +203,7 @@ static void print_tame(const char *text, size_t size, FILE *stream) {
 void job_print_failure(const job *worker, FILE *stream) {
     print_tame(worker->reason.message, strlen(worker->reason.message), stream);
     fputs("  $ ", stream);
-    request_print(&worker->candidate, stream);
+    request_print(&worker->candidate, worker->plan->user, stream);
     fputc('\n', stream);
     const char *end = worker->errors + worker->errors_size;
     const char *line = end;

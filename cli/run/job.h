@@ -28,6 +28,7 @@ struct job {
     child *process; /* NULL while there is none */
     uv_timer_t timer;
     request candidate;
+    size_t following; /* candidates of the request after the current one */
 
     bool busy;      /* with an attempt */
     bool condemned; /* the attempt has failed, and ends when its process does */
@@ -38,13 +39,15 @@ struct job {
     char errors[ERRORS_KEPT]; /* the last of its standard error */
     reply output;
 
-    uint64_t id; /* the owner's, like `attempts` */
+    size_t index; /* the owner's, like `attempts` */
     size_t attempts;
 };
 
 void job_open(job *worker, const job_plan *plan);
 /* Evaluates `candidate`. The outcome comes from the loop, unless no process can start. */
 void job_attempt(job *worker);
+/* Goes on to the next of those `following`. */
+void job_advance(job *worker);
 /* Gives up any attempt, and ends the process: at once if `urgently`, else by closing its input. */
 void job_retire(job *worker, bool urgently);
 /* Once it has no process. The loop must run again before the job's memory goes. */

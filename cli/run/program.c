@@ -153,12 +153,13 @@ static char *join(char *out, const program *user, candidate items, const char *s
     return out;
 }
 
+/* The joined arguments follow the input in its memory. */
 static bool make_room(request *filled, const program *user, candidate items) {
     size_t text = 0;
     for (size_t i = 0; i < items.length; i++) {
         text += strlen(item_name(user, i, items.symbols[i]));
     }
-    size_t bytes = text + items.length + 2;
+    size_t bytes = filled->input_size + text + items.length + 2;
     size_t words = 1;
     for (char *const *word = user->words; *word != NULL; word++) {
         words += takes_spread(*word) ? items.length + 1 : 1;
@@ -169,21 +170,21 @@ static bool make_room(request *filled, const program *user, candidate items) {
            reserve(&filled->words, &filled->words_room, words * sizeof(char *));
 }
 
-bool request_fill(request *filled, const program *user, const int32_t *symbols, size_t length) {
-    candidate items = {symbols, length};
-    if (!make_room(filled, user, items)) {
-        return false;
-    }
-    /* The joined arguments follow the input in its memory. */
-    char *end = join(filled->input, user, items, user->persistent ? "\t" : "\n");
-    end = stpcpy(end, user->persistent || length > 0 ? "\n" : "");
+static void fill_input(request *filled, const program *user, candidate items) {
+    char *end =
+        join(filled->input + filled->input_size, user, items, user->persistent ? "\t" : "\n");
+    end = stpcpy(end, user->persistent || items.length > 0 ? "\n" : "");
     filled->input_size = (size_t)(end - filled->input);
+}
+
+static void fill_words(request *filled, const program *user, candidate items) {
+    char *end = filled->input + filled->input_size;
     char **out = filled->words;
     *out++ = user->words[0];
     for (char *const *word = user->words + 1; *word != NULL; word++) {
         if (takes_spread(*word)) {
-            for (size_t i = 0; i < length; i++) {
-                *out++ = (char *)item_name(user, i, symbols[i]);
+            for (size_t i = 0; i < items.length; i++) {
+                *out++ = (char *)item_name(user, i, items.symbols[i]);
             }
         } else if (takes_joined(*word)) {
             *out++ = ++end;
@@ -195,6 +196,19 @@ bool request_fill(request *filled, const program *user, const int32_t *symbols, 
         }
     }
     *out = NULL;
+}
+
+bool request_fill(request *filled, const program *user, const hmmeda_batch *batch, size_t first,
+                  size_t count) {
+    filled->input_size = filled->current = 0;
+    for (size_t i = first; i < first + count; i++) {
+        candidate items = {batch->symbols + i * batch->stride, (size_t)batch->lengths[i]};
+        if (!make_room(filled, user, items)) {
+            return false;
+        }
+        fill_input(filled, user, items);
+        fill_words(filled, user, items);
+    }
     return true;
 }
 
@@ -214,11 +228,15 @@ static void print_quoted(const char *word, size_t size, FILE *stream) {
     fputs(quote, stream);
 }
 
-void request_print(const request *filled, FILE *stream) {
+void request_print(const request *filled, const program *user, FILE *stream) {
     fputs(filled->input_size > 0 ? "printf '%s\\n'" : "true", stream);
-    for (const char *line = filled->input; *line != '\0'; line = strchr(line, '\n') + 1) {
+    for (const char *line = filled->input + filled->current; *line != '\0';
+         line = strchr(line, '\n') + 1) {
         fputc(' ', stream);
         print_quoted(line, strcspn(line, "\n"), stream);
+        if (user->persistent) {
+            break;
+        }
     }
     fputs(" |", stream);
     for (char *const *word = filled->words; *word != NULL; word++) {

@@ -25,19 +25,22 @@ hmmeda_status program_prepare(const arguments *args, const hmmeda_space *space, 
 hmmeda_status program_identify(const program *user, const char *value_regex,
                                char identity[HMMEDA_DIGEST_SIZE], hmmeda_error *error);
 
-/* One candidate, as the program gets it. Start from {0}; its memory is reused. */
+/* A candidate as the program gets it; for a persistent one, maybe several, a line each. Start from
+ * {0}; its memory is reused. */
 typedef struct request {
     char **words; /* NULL ends them */
     char *input;
     size_t input_size;
+    size_t current; /* where in `input` the candidate under evaluation begins */
     size_t words_room;
     size_t input_room;
 } request;
 
-/* False if memory runs out. */
-bool request_fill(request *filled, const program *user, const int32_t *symbols, size_t length);
+/* Takes `count` candidates from `first` on. False if memory runs out. */
+bool request_fill(request *filled, const program *user, const hmmeda_batch *batch, size_t first,
+                  size_t count);
 void request_free(request *filled);
-/* Writes it as a line that a shell would run in the same way. */
-void request_print(const request *filled, FILE *stream);
+/* Writes the current candidate as a line that a shell would run in the same way. */
+void request_print(const request *filled, const program *user, FILE *stream);
 
 #endif

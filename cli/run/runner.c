@@ -8,6 +8,9 @@
 
 enum { TICK_MILLISECONDS = 50, FLUSH_HINT_MILLISECONDS = 3000, FAILURES_SHOWN = 3 };
 
+/* Lines are sent ahead to a worker that has given this many answers, each this quickly. */
+enum { TRUSTED_ANSWERS = 64, QUICK_NANOSECONDS = 300000, MOST_LINES_AHEAD = 64 };
+
 static const int watched_signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 enum { SIGNALS = sizeof watched_signals / sizeof *watched_signals };
 
@@ -23,6 +26,9 @@ typedef struct runner {
     hmmeda_batch batch;
     size_t started; /* of the batch */
     size_t told;
+    size_t share; /* how many of them a job takes at once */
+    uint64_t batch_began;
+    uint64_t answers;
     bool ending;
     hmmeda_status status;
     hmmeda_error *error;
@@ -52,12 +58,14 @@ static void on_broke(job *worker, const hmmeda_error *cause) {
 }
 
 static void start_next(runner *self, job *worker) {
-    const hmmeda_batch *batch = &self->batch;
-    size_t index = self->started++;
-    worker->id = batch->ids[index];
+    size_t left = self->batch.count - self->started;
+    size_t count = left < self->share ? left : self->share;
+    worker->index = self->started;
+    worker->following = count - 1;
     worker->attempts = 0;
-    if (request_fill(&worker->candidate, &self->settings->user,
-                     batch->symbols + index * batch->stride, (size_t)batch->lengths[index])) {
+    self->started += count;
+    if (request_fill(&worker->candidate, &self->settings->user, &self->batch, worker->index,
+                     count)) {
         job_attempt(worker);
     } else {
         hmmeda_error cause;
@@ -65,17 +73,31 @@ static void start_next(runner *self, job *worker) {
     }
 }
 
+/* Waking a worker for each line can take longer than its work. But lines sent ahead are out of
+ * order for a retry, and a killed run would have to repeat more than one a job. */
+static bool may_send_ahead(const runner *self) {
+    const run_settings *settings = self->settings;
+    return settings->user.persistent && settings->retries == 0 && !settings->journaled &&
+           self->answers >= TRUSTED_ANSWERS * settings->jobs &&
+           (uv_hrtime() - self->batch_began) * settings->jobs < QUICK_NANOSECONDS * self->told;
+}
+
 /* A batch is asked for only when the last is wholly told, so timing never changes the search. */
 static void start_batch(runner *self) {
+    bool ahead = may_send_ahead(self);
     hmmeda_error cause;
     hmmeda_status status = hmmeda_optimizer_next(self->session->optimizer, &self->batch, &cause);
+    size_t share = (self->batch.count + self->settings->jobs - 1) / self->settings->jobs;
+    self->share = !ahead ? 1 : share < MOST_LINES_AHEAD ? share : MOST_LINES_AHEAD;
     self->started = self->told = 0;
+    self->batch_began = uv_hrtime();
     if (status != HMMEDA_OK) {
         fail_run(self, status, &cause);
     } else if (self->batch.count == 0) {
         end_run(self, false);
     }
-    for (size_t i = 0; i < self->settings->jobs && i < self->batch.count && !self->ending; i++) {
+    for (size_t i = 0;
+         i < self->settings->jobs && self->started < self->batch.count && !self->ending; i++) {
         start_next(self, &self->jobs[i]);
     }
 }
@@ -89,7 +111,7 @@ static void show_failure(runner *self, const job *worker) {
         fputs("hmmeda: further failures are only counted\n", stderr);
         return;
     }
-    fprintf(stderr, "hmmeda: evaluation %" PRIu64 " failed", worker->id);
+    fprintf(stderr, "hmmeda: evaluation %" PRIu64 " failed", self->batch.ids[worker->index]);
     if (worker->attempts > 1) {
         fprintf(stderr, " %zu times", worker->attempts);
     }
@@ -109,14 +131,20 @@ static void on_attempted(job *worker, double value) {
     if (isnan(value)) {
         show_failure(self, worker);
     }
+    self->answers += worker->answered;
     hmmeda_error cause;
-    hmmeda_status status = hmmeda_optimizer_tell(optimizer, &worker->id, &value, 1, &cause);
+    hmmeda_status status =
+        hmmeda_optimizer_tell(optimizer, &self->batch.ids[worker->index], &value, 1, &cause);
     if (status != HMMEDA_OK) {
         fail_run(self, status, &cause);
     } else if (++self->told == self->batch.count) {
         start_batch(self);
     } else if (hmmeda_optimizer_done(optimizer)) {
         end_run(self, false);
+    } else if (worker->following > 0) {
+        worker->index++;
+        worker->attempts = 0;
+        job_advance(worker);
     } else if (self->started < self->batch.count) {
         start_next(self, worker);
     }

@@ -14,6 +14,7 @@ typedef struct run_settings {
     size_t retries;
     double timeout; /* seconds; 0: none, like `seconds` */
     double seconds;
+    bool journaled;
 } run_settings;
 
 /* Returns when the search is done, interrupted or broken, and no child is left. */

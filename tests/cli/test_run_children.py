@@ -208,3 +208,17 @@ def test_a_full_disk_stops_the_run_with_the_best_so_far(command):
     assert (done.returncode, json.loads(done.stdout)["stop"]) == (1, "failed")
     assert "cannot write the journal" in done.stderr
     assert json.loads(command(*words).stdout)["replayed"] > 0
+
+
+def test_lines_sent_ahead_to_a_quick_worker_keep_their_own_values(command):
+    """The worker crashes on some candidates, says NaN to others, and retires now and then."""
+    script = (
+        f"weigh() {{ {WEIGH}; }}; n=0; while read a b c rest; do case $a$b$c in 123) exit 1;;"
+        "32?) echo nan;; *) weigh $a $b $c $rest;; esac; test $((n += 1)) -lt 150 || exit 0; done"
+    )
+    words = [*NINE, "--algorithm", "random", "--evaluations", 4000]
+    one_at_a_time = command.json("run", *words, "--journal", "log", *worker(script))
+    assert one_at_a_time["failures"] > 30
+    for jobs in (1, 3):
+        result = command.json("run", *words, "--jobs", jobs, *worker(script))
+        assert outcome(result) == outcome(one_at_a_time)
