@@ -242,6 +242,30 @@ TEST(a_journal_saved_by_an_editor_still_resumes) {
     assert_int_equal(run("evaluations=25", &result), 0);
 }
 
+/* Every later release must resume this file, whether it replays the rows or adopts them. */
+TEST(a_version_1_journal_resumes) {
+    hmmeda_space_free(space);
+    assert_ok(hmmeda_space_sequence(4, 1, 3, 0, &space, &test_error));
+    const char *const names[] = {"plain", "=1, \"#\\", "größe", "-x"};
+    assert_ok(hmmeda_space_set_names(space, names, 4, &test_error));
+    store(saved, load("tests/unit/journal-v1.tsv", saved));
+    hmmeda_optimizer *search =
+        optimizer_from(space, JOURNALED("objective-id=fixture evaluations=99"));
+    hmmeda_batch batch;
+    assert_ok(hmmeda_optimizer_pending(search, &batch, &test_error));
+    assert_int_equal(batch.count, 2);
+    assert_int_equal(batch.ids[1], 10);
+    size_t calls = 0;
+    hmmeda_result result = run_to_end(search, weighted_sum, &calls);
+    assert_int_equal(result.seed, 12);
+    assert_int_equal(result.replayed, 8);
+    assert_int_equal(result.failures, 1);
+    assert_int_equal(calls, 4 + 16 + 64 - 8 - 2); /* two more solutions are known */
+    assert_near(result.value, -0.125, 0);
+    assert_memory_equal(result.solution, ((int32_t[]){2, 1}), 2 * sizeof(int32_t));
+    hmmeda_optimizer_free(search);
+}
+
 static double fails(const int32_t *symbols, size_t length, void *search) {
     if (search != NULL) {
         hmmeda_optimizer_interrupt(search);
@@ -294,6 +318,7 @@ int main(void) {
         WITH_FILE(another_search_is_refused_and_the_file_left_alone),
         WITH_FILE(damage_is_reported_with_its_line),
         WITH_FILE(a_journal_saved_by_an_editor_still_resumes),
+        WITH_FILE(a_version_1_journal_resumes),
         WITH_FILE(failures_of_an_abandoned_or_interrupted_run_are_not_kept),
         WITH_FILE(a_full_disk_stops_the_run_with_the_best_so_far),
     };

@@ -1,0 +1,1 @@
+add_executable(trivial_worker trivial_worker.c)
