@@ -31,11 +31,12 @@ static bool takes_option(const hmmeda_algorithm_info *algorithm, const char *nam
 }
 
 /* NAME=VALUE, or a flag as NAME or no-NAME. */
-static hmmeda_status set_own_option(hmmeda_options *options, char *setting, hmmeda_error *error) {
+static hmmeda_status set_own_option(const hmmeda_algorithm_info *algorithm, hmmeda_options *options,
+                                    char *setting, hmmeda_error *error) {
     const char *name = strsep(&setting, "=");
     const char *value = setting;
     if (value == NULL) {
-        bool negated = strncmp(name, "no-", 3) == 0;
+        bool negated = strncmp(name, "no-", 3) == 0 && takes_option(algorithm, name + 3);
         name += negated ? 3 : 0;
         value = negated ? "false" : "true";
     }
@@ -66,7 +67,7 @@ static hmmeda_status configure(const comparison *self, contender *entry, hmmeda_
         }
     }
     while (status == HMMEDA_OK && rest != NULL) {
-        status = set_own_option(entry->options, strsep(&rest, ":"), error);
+        status = set_own_option(algorithm, entry->options, strsep(&rest, ":"), error);
     }
     free(copy);
     if (status == HMMEDA_OK) {

@@ -183,7 +183,8 @@ static void write_box(FILE *html, const report *page, size_t series, const axis 
     }
     fprintf(html, "<g class='box c%zu' transform='translate(0 %zu)'>", series % COLORS,
             series * BOX_ROW);
-    html_write(html, "<text class=name y=15>$</text>\n", page->series[series].label);
+    html_write(html, "<foreignObject width=100% height=20><p class=name>$</p></foreignObject>\n",
+               page->series[series].label);
     double left = axis_percent(x, box.low);
     double middle = axis_percent(x, box.median);
     fprintf(

@@ -48,7 +48,7 @@ def test_each_run_is_the_search_that_solve_makes(command):
 
 
 def test_threads_change_nothing(command):
-    options = ("--algorithms", "adaptive,anneal", "--evaluations", 500, "--seed", 2**53 - 2)
+    options = ("--algorithms", "ga:population=20,anneal", "--evaluations", 500, "--seed", 2**53 - 2)
     one, five = (command.json("compare", DEMO, *options, "--threads", n) for n in (1, 5))
     assert [row["histories"] for row in one["results"]] == [r["histories"] for r in five["results"]]
 

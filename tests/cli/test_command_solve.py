@@ -74,8 +74,8 @@ def test_every_public_instance_is_recognized_and_bounded_by_its_record(command, 
 
 def test_a_flow_shop_reaches_its_proven_optimum(command, data):
     shop = data / "flowshop/tai20_5.txt"
-    options = ("--instance", 3, "--target", 1081, "--evaluations", 10**6, "--seed", 1)
-    assert command.json("solve", shop, *options)["value"] == 1081
+    options = ("--instance", 4, "--algorithms", "anneal", "--evaluations", 50000, "--seed", 1)
+    assert command.json("compare", shop, *options)["value"] == 1293
 
 
 @pytest.mark.parametrize(
