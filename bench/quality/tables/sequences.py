@@ -1,5 +1,7 @@
 """Sequences of fixed and of variable length."""
 
+from dataclasses import replace
+
 from common import print_table
 
 from quality.methods import ADAPTIVE, ANNEAL, GA, HMM_EDA, PYMOO, RANDOM
@@ -29,7 +31,9 @@ def needles_table(study: Study) -> None:
     costs = []
     for problem, budget in budgets.items():
         optimum = Problem(problem, 1).optimum
-        found = [study.runs(problem, method, budget) for method in chosen]
+        # With 20 members, pymoo's GA lingers on SIX6's lower peaks, proposing repeats.
+        peer = replace(PYMOO, options=("population=100",)) if problem == "six6" else PYMOO
+        found = [study.runs(problem, method, budget) for method in (*chosen[:-1], peer)]
         for row, runs in zip(rows, found, strict=True):
             row.append(show_successes(runs, optimum))
         ours, *theirs = (cost_of_success(runs, optimum) for runs in found)

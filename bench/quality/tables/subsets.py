@@ -11,8 +11,6 @@ TABLES = ("spambase", "sonar", "clean1", "madelon")
 BUDGET = 2000
 PAPER_BUDGET = 20_000
 PAPER_HMM_EDA = HMM_EDA.using("count-repeats=true")
-# Those of `make paper`, whose runs are then shared.
-PAPER_CHECKPOINTS = range(500, PAPER_BUDGET + 1, 500)
 
 
 def accuracies(study: Study, table: str, method: Method) -> list[float]:
@@ -26,8 +24,7 @@ def subsets_table(study: Study) -> None:
     found = {
         method: {name: accuracies(study, name, method) for name in TABLES} for method in chosen
     }
-    long_runs = study.runs("spambase", PAPER_HMM_EDA, PAPER_BUDGET, checkpoints=PAPER_CHECKPOINTS)
-    paper = [100 * run.value for run in long_runs]
+    paper = [100 * value for value in study.values("spambase", PAPER_HMM_EDA, PAPER_BUDGET)]
     rows = [[method.label, *map(show_mean, found[method].values())] for method in chosen]
     rows.append([f"{HMM_EDA.label}, {PAPER_BUDGET:,} evaluations", show_mean(paper), "", "", ""])
     print_table("Subsets", ["Method", *TABLES], rows)
