@@ -53,12 +53,13 @@ def reals(values: Any, count: int, owner: str = "solution") -> NDArray[np.float6
     """A number for each of `count` owners."""
     if not hasattr(values, "__iter__") or isinstance(values, _NOT_LISTS):
         raise TypeError(f"expected a list of {count} values, not {reprlib.repr(values)}")
-    if not isinstance(values, np.ndarray) or values.dtype.kind not in "fiub":
+    if getattr(values, "ndim", 1) != 1:
+        raise ArgumentError(f"expected {count} values, but got an array of shape {values.shape}")
+    if type(values) is not np.ndarray or values.dtype.kind not in "fiub":
         values = [value if type(value) is float else real(value) for value in values]
     array = np.ascontiguousarray(values, dtype=np.float64)
-    if array.shape != (count,):
-        found = len(array) if array.ndim == 1 else f"an array of shape {array.shape}"
-        raise ArgumentError(f"expected {count} values, one for each {owner}, but got {found}")
+    if len(array) != count:
+        raise ArgumentError(f"expected {count} values, one for each {owner}, but got {len(array)}")
     return array
 
 

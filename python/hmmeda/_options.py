@@ -1,5 +1,6 @@
 """The library's tables of options and algorithms, and keyword arguments as its options."""
 
+import functools
 import itertools
 import numbers
 import os
@@ -13,7 +14,7 @@ import numpy as np
 from . import _native
 from ._convert import c_string, real
 from ._native import Handle, library, text
-from .errors import Error, OptionError
+from .errors import ArgumentError, InfeasibleError, OptionError
 from .spaces import Space
 
 
@@ -79,14 +80,26 @@ def algorithms() -> dict[str, Algorithm]:
     }
 
 
+@functools.cache
+def _types() -> dict[str, str]:
+    tables = [options(), *(algorithm.options for algorithm in algorithms().values())]
+    return {name: option.type for table in tables for name, option in table.items()}
+
+
 def has_stopping_rule(keywords: Mapping[str, Any]) -> bool:
     """Whether a search with these options would end by itself."""
     return any(keywords.get(rule) is not None for rule in ("evaluations", "seconds", "target"))
 
 
 def _set(handle: Handle, name: str, value: Any) -> None:
-    key = c_string(name, "an option's name")
-    if isinstance(value, bool | np.bool_):
+    key, kind = c_string(name, "an option's name"), _types().get(name.replace("-", "_"))
+    if kind is None:
+        library.options_set(handle, key, b"")  # raises, in the library's words
+    elif value is None:
+        pass
+    elif isinstance(value, bool | np.bool_):
+        if kind != "flag":
+            raise OptionError(f"{name} is not a flag, so it cannot be {value}")
         library.options_set(handle, key, b"true" if value else b"false")
     elif isinstance(value, numbers.Integral):
         library.options_set(handle, key, b"%d" % int(value))
@@ -110,20 +123,26 @@ def _add_known(handle: Handle, space: Space, pair: Any) -> None:
     library.options_add_known(handle, symbols.ctypes.data, len(symbols), real(pair[1]))
 
 
+_ADDERS = {"start": _add_start, "known": _add_known}
+
+
+def _add_each(handle: Handle, space: Space, name: str, entries: Any) -> None:
+    if name == "known" and isinstance(entries, Mapping):
+        entries = entries.items()
+    for index, entry in enumerate(entries):
+        try:
+            _ADDERS[name](handle, space, entry)
+        except (ArgumentError, InfeasibleError, TypeError) as error:
+            raise type(error)(f"{name}[{index}]: {error}") from None
+
+
 def native_options(space: Space, keywords: Mapping[str, Any]) -> Handle:
     """A `hmmeda_options`. A keyword whose value is None counts as not given."""
     handle = Handle(library.options_free)
     library.options_create(byref(handle))
     for name, value in keywords.items():
-        if value is None:
-            continue
-        if name not in ("start", "known"):
+        if name not in _ADDERS:
             _set(handle, name, value)
-            continue
-        add = _add_start if name == "start" else _add_known
-        for index, entry in enumerate(value):
-            try:
-                add(handle, space, entry)
-            except (Error, TypeError) as error:
-                raise type(error)(f"{name}[{index}]: {error}") from None
+        elif value is not None:
+            _add_each(handle, space, name, value)
     return handle

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from . import _parallel, _serial
+from ._convert import whole
 from ._native import library
 from ._options import has_stopping_rule, native_options
 from ._search import Search
@@ -108,17 +109,17 @@ def _optimize(
     if not callable(objective):
         raise TypeError(f"the objective comes first, and must be a function, not {objective!r}")
     if not has_stopping_rule(options):
-        native_options(space, options | {"feasible": None})  # a misspelt rule is the likelier fault
+        native_options(space, {name: None for name in options if name != "feasible"})  # misspelt?
         raise OptionError("a search needs a stopping rule: evaluations, seconds or target")
-    if workers == -1:
-        workers = library.cpu_count()
+    if workers is not None:
+        workers = library.cpu_count() if workers == -1 else whole(workers, "workers")
     submit = None if executor is None else _parallel.on_executor(executor, objective)
     search = Search(space, options | {"workers": workers})
     with watching(search, progress, callback) as watch, contextlib.ExitStack() as stack:
         if not submit and workers and workers > 1:
-            submit = stack.enter_context(_parallel.on_processes(int(workers), objective))
+            submit = stack.enter_context(_parallel.on_processes(workers, objective))
         if submit:
-            parts = int(workers or library.cpu_count()) if vectorized else None
+            parts = (workers or library.cpu_count()) if vectorized else None
             _parallel.drive(search, submit, parts, watch)
         elif vectorized:
             _serial.vectorized(search, objective, watch)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import sklearn.neighbors as knn
 from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
 from sklearn.feature_selection import SelectorMixin
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv, cross_val_score
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state, get_tags
@@ -194,7 +194,9 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         return Search(space, options | {"maximize": True})
 
     def _neighbors(self, classifies: bool) -> Any:
-        model = (KNeighborsClassifier if classifies else KNeighborsRegressor)(self.neighbors)
+        model = (knn.KNeighborsClassifier if classifies else knn.KNeighborsRegressor)(
+            self.neighbors
+        )
         return make_pipeline(StandardScaler(), model) if self.standardize else model
 
     def _solve_with_joblib(self, score: Callable[[Any], Any], search: Search) -> Result:

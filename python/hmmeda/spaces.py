@@ -13,7 +13,7 @@ from . import _native
 from ._convert import Symbols, bounds, c_string, whole
 from ._items import Numbers, Objects, items_from, listed, names_of
 from ._native import Handle, library
-from .errors import ArgumentError, InfeasibleError
+from .errors import ArgumentError
 
 Items = int | Iterable[Any]
 Pairs = Iterable[tuple[Any, Any]]
@@ -25,6 +25,8 @@ class Space:
     _items: Numbers | Objects
 
     def __init__(self, first: Any, /, **declared: Any) -> None:
+        if type(self) is Space:
+            raise TypeError("a space is a Permutation, Subset, Sequence, Choices or Bits")
         self._first = first
         self._declared = {name: value for name, value in declared.items() if value}
         self._handle = Handle(library.space_free)
@@ -36,7 +38,7 @@ class Space:
     def __contains__(self, solution: Any) -> bool:
         try:
             self.check(solution)
-        except (ArgumentError, InfeasibleError, TypeError):
+        except (TypeError, ValueError):
             return False
         return True
 
@@ -173,7 +175,7 @@ class Subset(Space):
         exclusive: Pairs = (),
     ) -> None:
         items, exclusive = _kept(items, "items"), _pairs(exclusive, "exclusive")
-        required = list(required)
+        required = [required] if isinstance(required, str) else list(required)
         super().__init__(items, required=required, exclusive=exclusive)
         self._declared = {"size": size, **self._declared}
         self._items = items_from(items, "items")
@@ -183,6 +185,11 @@ class Subset(Space):
         for item in required:
             library.space_require(self._handle, self._items.symbol(item))
         self._constrain({}, library.space_exclude, exclusive)
+
+    def _encode(self, solution: Any) -> Symbols:
+        if isinstance(self._items, Numbers) and np.asarray(solution).dtype == bool:
+            raise TypeError("a subset lists its items: convert a mask with numpy.flatnonzero")
+        return super()._encode(solution)
 
 
 class Sequence(Space):

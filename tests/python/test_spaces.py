@@ -121,6 +121,7 @@ def test_spaces_print_and_pickle(space):
         ("Sequence('ab', 3, distinct=True)", ValueError, "distinct"),
         ("Choices({'a': []})", ValueError, "value"),
         ("Choices([[1, 2]])", TypeError, "dict"),
+        ("Space(3)", TypeError, "Permutation"),
         ("Bits(0)", ValueError, "at least 1"),
     ],
 )
