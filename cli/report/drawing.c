@@ -53,7 +53,7 @@ static bool write_gantt(FILE *html, const hmmeda_problem *problem, size_t machin
                 MOST_BARS);
         return true;
     }
-    double *starts = calloc(2 * bars, sizeof *starts);
+    double *starts = calloc(2 * bars + 1, sizeof *starts);
     if (starts == NULL) {
         return false;
     }

@@ -34,17 +34,15 @@ static bool store_narrow(int32_t *narrow, const double *values, size_t count) {
 }
 
 bool matrix_store(matrix *cells, size_t offset, const double *values, size_t count, arena *memory) {
-    if (cells->wide == NULL) {
-        if (store_narrow(cells->narrow + offset, values, count)) {
-            return true;
-        }
-        double *wide = matrix_widened(cells, memory);
-        if (wide == NULL) {
-            return false;
-        }
-        *cells = (matrix){.wide = wide, .count = cells->count};
+    if (cells->wide == NULL && store_narrow(cells->narrow + offset, values, count)) {
+        return true;
     }
-    memcpy(cells->wide + offset, values, count * sizeof *values);
+    double *wide = cells->wide != NULL ? cells->wide : matrix_widened(cells, memory);
+    if (wide == NULL) {
+        return false;
+    }
+    memcpy(wide + offset, values, count * sizeof *values);
+    *cells = (matrix){.wide = wide, .count = cells->count};
     return true;
 }
 

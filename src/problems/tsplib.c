@@ -214,7 +214,8 @@ static hmmeda_status check_complete(const parser *self) {
                                               : "an EDGE_WEIGHT_SECTION");
     }
     /* Without a TYPE, only a full matrix can be asymmetric. */
-    if (!self->asymmetric && (by_function || !(self->layout->lower && self->layout->upper))) {
+    bool full = !by_function && self->layout != NULL && self->layout->lower && self->layout->upper;
+    if (!self->asymmetric && !full) {
         file->symmetric = true;
     }
     return HMMEDA_OK;
