@@ -5,11 +5,7 @@
 #include "hmm/lane_vectors.h"
 #include "hmm/tables.h"
 
-#if VECTOR_BYTES == 64 || defined(__aarch64__)
-enum { CHAIN_TILE = 16, PAIR_TILE = 6 }; /* for 32 registers */
-#else
-enum { CHAIN_TILE = 12, PAIR_TILE = 3 };
-#endif
+enum { CHAIN_TILE = VECTOR_REGISTERS == 32 ? 16 : 12, PAIR_TILE = VECTOR_REGISTERS == 32 ? 6 : 3 };
 
 /* Up to this many symbols, comparing with each is cheaper than transposing. */
 enum { FEW_SYMBOLS = 4 };
@@ -17,11 +13,6 @@ enum { FEW_SYMBOLS = 4 };
 /* A "column" is a vector for each state, padded to a multiple of four. */
 TILE size_t column_size(size_t states) {
     return states + -states % 4;
-}
-
-/* The size of the next tile, so that those left come out about equal. */
-TILE size_t next_tile(size_t left, size_t largest) {
-    return left <= largest ? left : left < 2 * largest ? (left + 1) / 2 : largest;
 }
 
 typedef struct emission_table {
@@ -108,10 +99,7 @@ static inline void drain_emissions(emission_table table, size_t states, double *
         }
         return;
     }
-    for (size_t cell = 0; cell < table.symbols * table.stride; cell++) {
-        gradient[cell] += table.sums[cell];
-        table.sums[cell] = 0;
-    }
+    drain_sums(table.sums, table.symbols * table.stride, gradient);
 }
 
 /* Pairs of columns, `pitch` vectors apart, whose outer products are still to be summed. */

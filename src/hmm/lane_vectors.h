@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "hmm/kernel_tools.h"
+#include "hmm/batch_tools.h"
 
 enum { QUADS = FLOAT_LANES / 4 };
 
@@ -135,25 +135,6 @@ TILE vfloat permute(vfloat table, vint32 indices) {
 #else
     return __builtin_shuffle(table, indices);
 #endif
-}
-
-enum { FRACTION_BITS = 23, EXPONENT_BIAS = 127 };
-
-/* These all take positive, normal values. */
-TILE vint32 binary_exponent(vfloat value) {
-    return ((vint32)value >> FRACTION_BITS) - EXPONENT_BIAS;
-}
-
-TILE vfloat power_of_two(vint32 exponent) {
-    return (vfloat)((exponent + EXPONENT_BIAS) << FRACTION_BITS);
-}
-
-/* 2^(exponent - binary_exponent(value)), in two instructions. */
-TILE vfloat scale_to(int32_t exponent, vfloat value) {
-    const uint32_t exponent_bits = 0xFFU << FRACTION_BITS;
-    typedef uint32_t bits __attribute__((vector_size(VECTOR_BYTES)));
-    return (vfloat)(((uint32_t)(exponent + 2 * EXPONENT_BIAS) << FRACTION_BITS) -
-                    ((bits)value & exponent_bits));
 }
 
 /* The natural logarithm of what is left of each value once `exponent` is set to its nearest power

@@ -1,22 +1,9 @@
-/* Each step scales a lane's forward values by a power of two, so that they sum to about TOP, and
- * adds LOSS to each: more than underflow can take. No path is ever dropped, and the backward pass
- * tells exactly what share of the likelihood came from those additions. A lane where that share
- * is not negligible is rejected. */
-#include "hmm/lanes.h"
+/* The batch kernel for few states: a sequence in each lane. */
+#include "hmm/batch.h"
 
 #include "hmm/lane_sums.h"
 
-enum { TOP_EXPONENT = 48 };
-static const float TOP = 0x1p48F;
-static const float LOSS = 0x1p-52F;
-static const float NEGLIGIBLE_SHARE = 0x1p-40F;
-/* More than underflow in the backward pass can take from one position's counts. */
-static const double BACKWARD_LOSS = 0x1p-70;
-
-enum {
-    UNROLLED_STATES = 8, /* up to here, each number of states has its own code */
-    DRAIN_STEPS = 256    /* single-precision sums move to the gradient before they lose digits */
-};
+enum { UNROLLED_STATES = 8 }; /* up to here, each number of states has its own code */
 
 typedef struct sweep {
     const float *initial;
@@ -43,6 +30,10 @@ TILE size_t pair_block(size_t states) {
     return states <= 16 ? 32 : 64;
 }
 
+static double step_cost(size_t states) {
+    return (double)states * (1.6 * (double)states + 13) + 15;
+}
+
 static size_t fixed_size(const hmm_tables *tables) {
     return emission_sums_size(tables) * sizeof(float) +
            5 * column_size(tables->states) * sizeof(vfloat);
@@ -53,7 +44,7 @@ static size_t scratch_size(const hmm_tables *tables, size_t steps) {
            (pair_block(tables->states) + 1 + steps) * step_size(tables->states) * sizeof(vfloat);
 }
 
-static sweep start_sweep(const lane_job *job) {
+static sweep start_sweep(const batch_job *job) {
     const hmm_tables *tables = job->tables;
     size_t column = column_size(tables->states);
     size_t pitch = step_size(tables->states);
@@ -100,12 +91,12 @@ TILE vfloat finish_state(const step *now, size_t state, vfloat value) {
         if (now->output != NULL) {
             now->output[state] = now->onward[state];
         }
-        now->alpha[state] = reached * emitted + LOSS;
+        now->alpha[state] = reached * emitted + BATCH_LOSS;
         now->visits[state] = reached * value;
         return value;
     }
     vfloat reached = value * now->scale;
-    vfloat alpha = reached * emitted + LOSS;
+    vfloat alpha = reached * emitted + BATCH_LOSS;
     now->reached[state] = reached;
     now->output[state] = alpha;
     return alpha;
@@ -153,7 +144,7 @@ typedef struct likelihood {
     vint32 exponent;
 } likelihood;
 
-TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengths, size_t states,
+TILE likelihood forward(const sweep *pass, const hmm_batch *batch, vint32 lengths, size_t states,
                         bool unrolled) {
     size_t column = column_size(states);
     const int32_t *rows = batch->rows;
@@ -161,7 +152,7 @@ TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengt
     step now = {.matrix = pass->transitions,
                 .stride = unrolled ? HMM_ROW_MULTIPLE : pass->stride,
                 .rows = states,
-                .scale = vfloat_splat(TOP),
+                .scale = vfloat_splat(BATCH_TOP),
                 .reached = pass->lattice,
                 .output = pass->work};
     emissions.stride = now.stride;
@@ -171,7 +162,7 @@ TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengt
         now.input = now.output = registers;
     }
     likelihood end = {vfloat_splat(1), {0}};
-    vint32 exponent = (vint32){0} - TOP_EXPONENT;
+    vint32 exponent = (vint32){0} - BATCH_TOP_EXPONENT;
     for (int32_t position = 0, steps = (int32_t)batch->steps; position < steps; position++) {
         look_up_emissions(emissions, states, rows, now.reached + column);
         now.emitted = now.reached + column;
@@ -187,7 +178,7 @@ TILE likelihood forward(const sweep *pass, const lane_batch *batch, vint32 lengt
         vint32 ends = lengths == position + 1;
         end.sum = choose(ends, sum, end.sum);
         end.exponent |= ends & exponent;
-        now.scale = scale_to(TOP_EXPONENT, sum);
+        now.scale = scale_to(BATCH_TOP_EXPONENT, sum);
         exponent -= binary_exponent(now.scale);
         if (!unrolled) {
             now.input = now.output;
@@ -215,7 +206,7 @@ static void drain(sweep *pass, size_t states) {
 }
 
 /* Returns the sum of all backward values. */
-TILE vfloat backward(sweep *pass, const lane_batch *batch, vint32 lengths, vfloat last_beta,
+TILE vfloat backward(sweep *pass, const hmm_batch *batch, vint32 lengths, vfloat last_beta,
                      size_t states, bool unrolled) {
     size_t column = column_size(states);
     size_t pitch = step_size(states);
@@ -281,11 +272,10 @@ static void add_to_tally(hmm_tally *tally, likelihood end, vfloat weights, vfloa
         sum += sums[lane];
     }
     tally->log_likelihood += sum;
-    tally->noise +=
-        vfloat_sum((lost + (float)BACKWARD_LOSS) * __builtin_convertvector(lengths, vfloat));
+    tally->noise += vfloat_sum((lost + BACKWARD_LOSS) * __builtin_convertvector(lengths, vfloat));
 }
 
-TILE bool sweep_batch(sweep *pass, lane_batch *batch, hmm_tally *tally, size_t states,
+TILE bool sweep_batch(sweep *pass, hmm_batch *batch, hmm_tally *tally, size_t states,
                       bool unrolled) {
     vint32 lengths;
     memcpy(&lengths, batch->lengths, sizeof lengths);
@@ -294,25 +284,26 @@ TILE bool sweep_batch(sweep *pass, lane_batch *batch, hmm_tally *tally, size_t s
         weights[__builtin_ctz(lanes)] = 0;
     }
     likelihood end = forward(pass, batch, lengths, states, unrolled);
-    vfloat lost = LOSS * backward(pass, batch, lengths, weights / end.sum, states, unrolled);
+    vfloat lost = BATCH_LOSS * backward(pass, batch, lengths, weights / end.sum, states, unrolled);
     vint32 served = lost <= weights * NEGLIGIBLE_SHARE;
     if (vfloat_sum(choose(served, (vfloat){0}, vfloat_splat(1))) > 0) {
+        uint32_t rejected = batch->rejected;
         for (int lane = 0; lane < FLOAT_LANES; lane++) {
             batch->rejected |= (uint32_t)(served[lane] == 0) << lane;
         }
-        return false;
+        return batch->rejected == rejected;
     }
     add_to_tally(tally, end, weights, lost, lengths);
     return true;
 }
 
-static bool differentiate(const lane_job *job, hmm_tally *tally) {
+static bool differentiate(const batch_job *job, hmm_tally *tally) {
     size_t states = job->tables->states;
     unsigned mode = flush_subnormals();
     sweep pass = start_sweep(job);
     fill_by_state(pass.emissions, states);
     bool served = true;
-    for (lane_batch *batch = job->batches; batch < job->batches + job->count; batch++) {
+    for (hmm_batch *batch = job->batches; batch < job->batches + job->count; batch++) {
         UNROLLED for (size_t known = 1; known <= UNROLLED_STATES; known++) {
             if (states == known) {
                 served &= sweep_batch(&pass, batch, tally, known, true);
@@ -328,4 +319,4 @@ static bool differentiate(const lane_job *job, hmm_tally *tally) {
     return served;
 }
 
-const lane_kernel KERNEL_NAME(hmm_lanes) = {FLOAT_LANES, scratch_size, differentiate};
+const batch_kernel KERNEL_NAME(hmm_lanes) = {FLOAT_LANES, step_cost, scratch_size, differentiate};

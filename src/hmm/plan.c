@@ -11,14 +11,25 @@ enum { MAX_BATCH_STEPS = 1 << 24, MAX_BATCH_BYTES = 1 << 28 };
 /* Costs are rough numbers of cycles. A fit under the first is not worth single precision. */
 enum { TINY_COST = 5000, CHUNK_COST = 40000, CHUNK_COST_PER_CELL = 100 };
 
-static double batch_cost(const hmm_tables *tables, size_t steps) {
-    double states = (double)tables->states;
-    return (double)steps * (1.5 * states * states + 12 * states + 30);
+static double batch_cost(const hmm_plan *plan, const hmm_tables *tables, size_t steps) {
+    return (double)steps * plan->kernel->step_cost(tables->states);
 }
 
-static double single_cost(const hmm_tables *tables, size_t length, size_t lanes) {
+static double single_cost(const hmm_plan *plan, const hmm_tables *tables, size_t length) {
     double states = (double)tables->states;
-    return (double)length * (4 * states * states / (double)lanes + 8 * states + 40);
+    return (double)length * (4 * states * states / (double)plan->lanes + 8 * states + 40);
+}
+
+/* The first kernel has a sequence in each lane. */
+static void choose_kernel(hmm_plan *plan, const hmm_tables *tables, size_t sequences,
+                          const batch_kernel *const kernels[2]) {
+    double costs[2];
+    for (int index = 0; index < 2; index++) {
+        size_t batches = (sequences + kernels[index]->width - 1) / kernels[index]->width;
+        costs[index] = (double)batches * kernels[index]->step_cost(tables->states);
+    }
+    plan->kernel = kernels[costs[1] < costs[0]];
+    plan->lanes = kernels[0]->width;
 }
 
 /* Sixteen classes for each doubling of the length, the longest first. */
@@ -36,7 +47,7 @@ static weighted_sequence sequence_at(const hmm_plan *plan, const hmmeda_sequence
     return (weighted_sequence){NULL, weight, length, index, false};
 }
 
-/* Sorts by class, with those too light for a lane last. Returns how many there are. */
+/* Sorts by class, with those too light for a batch last. Returns how many there are. */
 static size_t sort_sequences(const hmm_plan *plan, const hmmeda_sequences *sequences,
                              weighted_sequence *sorted) {
     size_t starts[LENGTH_CLASSES + 2] = {0};
@@ -47,7 +58,7 @@ static size_t sort_sequences(const hmm_plan *plan, const hmmeda_sequences *seque
             if (item.length > 0) {
                 item.symbols = sequences->symbols + offset;
                 size_t class =
-                    item.weight < LANE_MIN_WEIGHT ? LENGTH_CLASSES : length_class(item.length);
+                    item.weight < BATCH_MIN_WEIGHT ? LENGTH_CLASSES : length_class(item.length);
                 if (placing) {
                     sorted[starts[class]++] = item;
                 } else {
@@ -63,13 +74,14 @@ static size_t sort_sequences(const hmm_plan *plan, const hmmeda_sequences *seque
     return starts[LENGTH_CLASSES];
 }
 
-/* Takes as many of the sequences as fill the lanes, or none if they are better done singly. */
-static size_t start_batch(const hmm_tables *tables, const lane_kernel *kernel,
-                          const weighted_sequence *members, size_t available, lane_batch *batch) {
-    *batch = (lane_batch){0};
+/* Takes as many of the sequences as fill a batch, or none if they are better done singly. */
+static size_t start_batch(const hmm_plan *plan, const hmm_tables *tables,
+                          const weighted_sequence *members, size_t available, hmm_batch *batch) {
+    const batch_kernel *kernel = plan->kernel;
+    *batch = (hmm_batch){0};
     size_t count = 0;
     size_t positions = 0;
-    for (; count < available && count < kernel->lanes && members[count].weight >= LANE_MIN_WEIGHT;
+    for (; count < available && count < kernel->width && members[count].weight >= BATCH_MIN_WEIGHT;
          count++) {
         size_t length = members[count].length;
         batch->lengths[count] = (int32_t)length;
@@ -80,23 +92,23 @@ static size_t start_batch(const hmm_tables *tables, const lane_kernel *kernel,
     bool fits = batch->steps <= MAX_BATCH_STEPS &&
                 kernel->scratch_size(tables, batch->steps) - kernel->scratch_size(tables, 0) <=
                     MAX_BATCH_BYTES;
-    bool pays = count > 1 &&
-                batch_cost(tables, batch->steps) < single_cost(tables, positions, kernel->lanes);
+    bool pays =
+        count > 1 && batch_cost(plan, tables, batch->steps) < single_cost(plan, tables, positions);
     return fits && pays ? count : 0;
 }
 
 /* Returns the numbers of batches and singles. */
-static plan_chunk form_batches(hmm_plan *plan, const hmm_tables *tables, const lane_kernel *kernel,
-                               weighted_sequence *sorted, size_t count) {
+static plan_chunk form_batches(hmm_plan *plan, const hmm_tables *tables, weighted_sequence *sorted,
+                               size_t count) {
     size_t positions = 0;
     for (size_t index = 0; index < count; index++) {
         positions += sorted[index].length;
     }
-    bool tiny = single_cost(tables, positions, kernel->lanes) < TINY_COST;
+    bool tiny = single_cost(plan, tables, positions) < TINY_COST;
     plan_chunk end = {0};
     for (size_t next = 0; next < count;) {
-        lane_batch *batch = &plan->batches[end.first_batch];
-        size_t taken = tiny ? 0 : start_batch(tables, kernel, sorted + next, count - next, batch);
+        hmm_batch *batch = &plan->batches[end.first_batch];
+        size_t taken = tiny ? 0 : start_batch(plan, tables, sorted + next, count - next, batch);
         if (taken == 0) {
             plan->singles[end.first_single++] = sorted[next++];
         } else {
@@ -108,45 +120,46 @@ static plan_chunk form_batches(hmm_plan *plan, const hmm_tables *tables, const l
     return end;
 }
 
-static bool interleave(hmm_plan *plan, size_t batch_count, const hmm_tables *tables, size_t lanes,
+static bool interleave(hmm_plan *plan, size_t batch_count, const hmm_tables *tables,
                        workspace *memory) {
+    size_t width = plan->kernel->width;
     size_t steps = 0;
     for (size_t index = 0; index < batch_count; index++) {
         steps += plan->batches[index].steps;
     }
-    int32_t *rows = WORKSPACE_ARRAY(memory, steps * lanes, int32_t);
+    int32_t *rows = WORKSPACE_ARRAY(memory, steps * width, int32_t);
     if (memory->failed) {
         return false;
     }
-    memset(rows, 0, steps * lanes * sizeof *rows);
+    memset(rows, 0, steps * width * sizeof *rows);
     for (size_t index = 0; index < batch_count; index++) {
-        lane_batch *batch = &plan->batches[index];
-        for (size_t lane = 0; lane < lanes && batch->lengths[lane] > 0; lane++) {
-            weighted_sequence member = plan->members[index][lane];
+        hmm_batch *batch = &plan->batches[index];
+        for (size_t place = 0; place < width && batch->lengths[place] > 0; place++) {
+            weighted_sequence member = plan->members[index][place];
             for (size_t position = 0; position < member.length; position++) {
-                rows[position * lanes + lane] = tables->row_of[member.symbols[position]];
+                rows[position * width + place] = tables->row_of[member.symbols[position]];
             }
         }
         batch->rows = rows;
-        rows += batch->steps * lanes;
+        rows += batch->steps * width;
     }
     return true;
 }
 
 /* The batches, then the singles, are numbered as one list. */
-static double unit_cost(const hmm_plan *plan, const hmm_tables *tables, size_t lanes,
-                        plan_chunk end, size_t unit) {
+static double unit_cost(const hmm_plan *plan, const hmm_tables *tables, plan_chunk end,
+                        size_t unit) {
     return unit < end.first_batch
-               ? batch_cost(tables, plan->batches[unit].steps)
-               : single_cost(tables, plan->singles[unit - end.first_batch].length, lanes);
+               ? batch_cost(plan, tables, plan->batches[unit].steps)
+               : single_cost(plan, tables, plan->singles[unit - end.first_batch].length);
 }
 
 /* Cuts the list into equal parts, each much dearer than adding up its table of counts. */
-static void form_chunks(hmm_plan *plan, const hmm_tables *tables, size_t lanes, plan_chunk end) {
+static void form_chunks(hmm_plan *plan, const hmm_tables *tables, plan_chunk end) {
     size_t units = end.first_batch + end.first_single;
     double total = 0;
     for (size_t unit = 0; unit < units; unit++) {
-        total += unit_cost(plan, tables, lanes, end, unit);
+        total += unit_cost(plan, tables, end, unit);
     }
     double least = CHUNK_COST + CHUNK_COST_PER_CELL * (double)tables->cells;
     size_t parts = MAX_CHUNKS;
@@ -155,7 +168,7 @@ static void form_chunks(hmm_plan *plan, const hmm_tables *tables, size_t lanes, 
     }
     double done = 0;
     for (size_t unit = 0, next_part = 0; unit < units; unit++) {
-        double cost = unit_cost(plan, tables, lanes, end, unit);
+        double cost = unit_cost(plan, tables, end, unit);
         size_t part = (size_t)((done + cost / 2) / total * (double)parts);
         if (part >= next_part && part < parts) {
             size_t batch = unit < end.first_batch ? unit : end.first_batch;
@@ -168,8 +181,9 @@ static void form_chunks(hmm_plan *plan, const hmm_tables *tables, size_t lanes, 
 }
 
 bool hmm_plan_build(hmm_plan *plan, const hmm_tables *tables, const hmmeda_sequences *sequences,
-                    const lane_kernel *kernel, workspace *memory) {
+                    const batch_kernel *const kernels[2], workspace *memory) {
     *plan = (hmm_plan){0};
+    choose_kernel(plan, tables, sequences->count, kernels);
     for (size_t index = 0; index < sequences->count; index++) {
         double weight = sequences->lengths[index] > 0 ? sequence_weight(sequences, index) : 0;
         plan->heaviest = weight > plan->heaviest ? weight : plan->heaviest;
@@ -177,16 +191,16 @@ bool hmm_plan_build(hmm_plan *plan, const hmm_tables *tables, const hmmeda_seque
     if (plan->heaviest == 0) {
         return true;
     }
-    size_t most_batches = sequences->count / kernel->lanes + 2;
+    size_t most_batches = sequences->count / plan->kernel->width + 2;
     weighted_sequence *sorted = WORKSPACE_ARRAY(memory, sequences->count, weighted_sequence);
     plan->singles = WORKSPACE_ARRAY(memory, sequences->count, weighted_sequence);
-    plan->batches = WORKSPACE_ARRAY(memory, most_batches, lane_batch);
+    plan->batches = WORKSPACE_ARRAY(memory, most_batches, hmm_batch);
     plan->members = WORKSPACE_ARRAY(memory, most_batches, weighted_sequence *);
     if (memory->failed) {
         return false;
     }
     size_t count = sort_sequences(plan, sequences, sorted);
-    plan_chunk end = form_batches(plan, tables, kernel, sorted, count);
-    form_chunks(plan, tables, kernel->lanes, end);
-    return interleave(plan, end.first_batch, tables, kernel->lanes, memory);
+    plan_chunk end = form_batches(plan, tables, sorted, count);
+    form_chunks(plan, tables, end);
+    return interleave(plan, end.first_batch, tables, memory);
 }

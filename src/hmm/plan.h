@@ -2,7 +2,7 @@
 #ifndef HMMEDA_HMM_PLAN_H
 #define HMMEDA_HMM_PLAN_H
 
-#include "hmm/lanes.h"
+#include "hmm/batch.h"
 
 enum { MAX_CHUNKS = 64 };
 
@@ -22,9 +22,11 @@ typedef struct plan_chunk {
 } plan_chunk;
 
 typedef struct hmm_plan {
+    const batch_kernel *kernel;
+    size_t lanes; /* floats in a vector */
     double heaviest;
     size_t most_steps;
-    lane_batch *batches;
+    hmm_batch *batches;
     weighted_sequence **members;       /* each batch's first; the others follow it */
     weighted_sequence *singles;        /* those that are in no batch */
     size_t chunk_count;                /* 0 if there is nothing to learn from */
@@ -33,6 +35,6 @@ typedef struct hmm_plan {
 
 /* Leaves out sequences that are empty or weigh next to nothing. False if memory runs out. */
 bool hmm_plan_build(hmm_plan *plan, const hmm_tables *tables, const hmmeda_sequences *sequences,
-                    const lane_kernel *kernel, workspace *memory);
+                    const batch_kernel *const kernels[2], workspace *memory);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct chunk_result {
 
 struct hmm_trainer {
     thread_pool *pool;
-    const lane_kernel *lanes;
+    const batch_kernel *batched[2];
     const single_kernel *single;
     const update_kernel *update;
     workspace memory;
@@ -46,7 +46,8 @@ hmm_trainer *hmm_trainer_create(thread_pool *pool) {
     hmm_trainer *trainer = calloc(1, sizeof *trainer);
     if (trainer != NULL) {
         trainer->pool = pool;
-        trainer->lanes = KERNEL_SELECT(hmm_lanes);
+        trainer->batched[0] = KERNEL_SELECT(hmm_lanes);
+        trainer->batched[1] = KERNEL_SELECT(hmm_rows);
         trainer->single = KERNEL_SELECT(hmm_single);
         trainer->update = KERNEL_SELECT(hmm_update);
     }
@@ -76,11 +77,11 @@ static size_t busy_threads(const hmm_trainer *trainer) {
 static bool take_memory(hmm_trainer *trainer) {
     const hmm_tables *tables = &trainer->tables;
     workspace *memory = &trainer->memory;
-    size_t for_lanes = trainer->lanes->scratch_size(tables, trainer->plan.most_steps);
+    size_t for_batches = trainer->plan.kernel->scratch_size(tables, trainer->plan.most_steps);
     size_t for_single =
         (SINGLE_ROWS * tables->stride + single_lattice_size(tables)) * sizeof(double);
     size_t for_wide = (tables->longest + 2) * tables->states * sizeof(wide);
-    size_t bytes = larger(for_lanes, larger(for_single, for_wide));
+    size_t bytes = larger(for_batches, larger(for_single, for_wide));
     trainer->scratch_size = bytes + -bytes % (HMM_ROW_MULTIPLE * sizeof(double));
     size_t count_tables = busy_threads(trainer) > 1 ? trainer->plan.chunk_count : 2;
     trainer->scratch = workspace_take(memory, busy_threads(trainer), trainer->scratch_size);
@@ -102,19 +103,20 @@ typedef struct chunk_job {
 
 static void differentiate_batches(chunk_job *job) {
     hmm_trainer *trainer = job->trainer;
-    lane_job lanes = {&trainer->tables,
-                      trainer->narrow_values,
-                      trainer->plan.batches + job->chunk->first_batch,
-                      job->chunk[1].first_batch - job->chunk->first_batch,
-                      job->scratch,
-                      job->counts};
-    for (size_t index = 0; index < lanes.count; index++) {
-        lanes.batches[index].rejected = 0;
+    batch_job batches = {&trainer->tables,
+                         trainer->narrow_values,
+                         trainer->plan.batches + job->chunk->first_batch,
+                         job->chunk[1].first_batch - job->chunk->first_batch,
+                         job->scratch,
+                         job->counts};
+    for (size_t index = 0; index < batches.count; index++) {
+        batches.batches[index].rejected = 0;
     }
     do {
         job->result.tally = (hmm_tally){0};
         memset(job->counts, 0, trainer->tables.cells * sizeof(double));
-    } while (lanes.count > 0 && !trainer->lanes->differentiate(&lanes, &job->result.tally));
+    } while (batches.count > 0 &&
+             !trainer->plan.kernel->differentiate(&batches, &job->result.tally));
 }
 
 static void differentiate_single(chunk_job *job, weighted_sequence *sequence) {
@@ -139,12 +141,12 @@ static void count_wide(chunk_job *job, weighted_sequence *sequence) {
     }
 }
 
-/* Visits the chunk's sequences that the lanes did not serve. */
+/* Visits the chunk's sequences that no batch served. */
 static void visit_unserved(chunk_job *job, void (*visit)(chunk_job *, weighted_sequence *)) {
     hmm_plan *plan = &job->trainer->plan;
     for (size_t batch = job->chunk->first_batch; batch < job->chunk[1].first_batch; batch++) {
-        for (uint32_t lanes = plan->batches[batch].rejected; lanes != 0; lanes &= lanes - 1) {
-            visit(job, plan->members[batch] + __builtin_ctz(lanes));
+        for (uint32_t bits = plan->batches[batch].rejected; bits != 0; bits &= bits - 1) {
+            visit(job, plan->members[batch] + __builtin_ctz(bits));
         }
     }
     for (size_t single = job->chunk->first_single; single < job->chunk[1].first_single; single++) {
@@ -230,7 +232,7 @@ static hmmeda_status prepare(hmm_trainer *trainer, const hmmeda_hmm *model,
         status = hmm_check_lattice(tables->states, tables->longest, error);
     }
     if (status == HMMEDA_OK &&
-        !(hmm_plan_build(&trainer->plan, tables, sequences, trainer->lanes, &trainer->memory) &&
+        !(hmm_plan_build(&trainer->plan, tables, sequences, trainer->batched, &trainer->memory) &&
           take_memory(trainer))) {
         return fail_memory(error);
     }

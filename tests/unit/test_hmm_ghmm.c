@@ -11,13 +11,16 @@ TEST(training_agrees_with_ghmm_on_large_models) {
     for (size_t index = 0; index < COUNT_OF(shapes); index++) {
         int states = shapes[index][0];
         int symbols = shapes[index][1];
-        hmmeda_sequences data = random_sequences(&memory, COUNT, symbols, 2, shapes[index][2], &random);
+        hmmeda_sequences data =
+            random_sequences(&memory, COUNT, symbols, 2, shapes[index][2], &random);
         hmmeda_hmm *ours = random_hmm((size_t)states, (size_t)symbols, index);
         hmmeda_hmm *theirs = copy_hmm(ours);
         hmmeda_fit_settings settings = {.iterations = ITERATIONS, .threads = 1};
         assert_ok(hmmeda_hmm_fit(ours, &data, &settings, NULL, &test_error));
-        assert_int_equal(ghmm_fit(states, symbols, theirs->initial, theirs->transitions, theirs->emissions, COUNT,
-                                  data.symbols, data.lengths, data.weights, ITERATIONS), 0);
+        assert_int_equal(ghmm_fit(states, symbols, theirs->initial, theirs->transitions,
+                                  theirs->emissions, COUNT, data.symbols, data.lengths,
+                                  data.weights, ITERATIONS),
+                         0);
         assert_near(hmm_distance(ours, theirs), 0, 3e-6);
         hmmeda_hmm_free(ours);
         hmmeda_hmm_free(theirs);

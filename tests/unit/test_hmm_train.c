@@ -64,6 +64,7 @@ TEST(every_tile_size_agrees_with_the_oracle) {
     for (size_t states = 1; states <= 50; states++) {
         check_shape(states, 1 + (int32_t)states % 4, 37, 0, 14, SINGLE_PRECISION);
         check_shape(states, 5 + (int32_t)states % 30, 37, 0, 14, SINGLE_PRECISION);
+        check_shape(2 * states, 6, 5, 20, 40, SINGLE_PRECISION);
         check_shape(states, 7, 1, 30 + (int32_t)states, 30 + (int32_t)states, DOUBLE_PRECISION);
     }
 }
@@ -72,6 +73,7 @@ TEST(large_and_lopsided_shapes_agree_with_the_oracle) {
     check_shape(256, 30, 17, 1, 12, SINGLE_PRECISION);
     check_shape(3, 5000, 100, 1, 200, SINGLE_PRECISION);
     check_shape(2, 6, 20000, 1, 1, SINGLE_PRECISION);
+    check_shape(32, 3, 10, 1, 2000, SINGLE_PRECISION);
     check_shape(5, 3, 40, 1, 3000, SINGLE_PRECISION);
 }
 
@@ -106,9 +108,17 @@ TEST(a_converging_model_follows_the_oracle) {
     hmmeda_hmm_free(model);
 }
 
-static hmmeda_hmm *two_coins(void) {
-    return given_hmm(2, 2, (double[]){0.5, 0.5}, (double[]){1, 0, 0, 1},
-                     (double[]){0.9, 0.1, 0.1, 0.9});
+/* The states never switch. Even ones mostly emit 0, and odd ones 1. */
+static hmmeda_hmm *coins(size_t states) {
+    hmmeda_hmm *model = random_hmm(states, 2, 1);
+    memset(model->transitions, 0, states * states * sizeof(double));
+    for (size_t state = 0; state < states; state++) {
+        model->initial[state] = 1 / (double)states;
+        model->transitions[state * (states + 1)] = 1;
+        model->emissions[2 * state + state % 2] = 0.9;
+        model->emissions[2 * state + 1 - state % 2] = 0.1;
+    }
+    return model;
 }
 
 /* Copies of a run of zeros, one of ones and one of zeros; every third is harmless instead. */
@@ -130,7 +140,7 @@ static hmmeda_sequences runs(arena *memory, size_t count, int32_t first, int32_t
 TEST(a_path_that_underflows_and_then_wins_is_kept) {
     arena memory = {0};
     hmmeda_sequences one = runs(&memory, 1, 60, 200, 0);
-    hmmeda_hmm *model = two_coins();
+    hmmeda_hmm *model = coins(2);
     assert_near(fit(model, &one, 1, 1).log_likelihood, log(0.5) + 60 * log(0.1) + 200 * log(0.9),
                 1e-9);
     hmmeda_hmm_free(model);
@@ -138,8 +148,11 @@ TEST(a_path_that_underflows_and_then_wins_is_kept) {
      */
     for (int32_t first = 5; first < 1000; first += 1 + first / 5) {
         for (int32_t last = 0; last <= first; last += first) {
-            hmmeda_sequences data = runs(&memory, 6, first, first + last + 2, last);
-            check_iteration(two_coins(), &data, true, SINGLE_PRECISION);
+            hmmeda_sequences data = runs(&memory, 5, first, first + last + 2, last);
+            check_iteration(coins(2), &data, true, SINGLE_PRECISION);
+            if (first < 60) { /* which takes the other batch kernel */
+                check_iteration(coins(16), &data, true, SINGLE_PRECISION);
+            }
         }
     }
     arena_release(&memory);
@@ -260,6 +273,7 @@ TEST(training_stops_at_the_first_small_gain) {
 
 TEST(neither_threads_nor_earlier_fits_change_the_result) {
     const size_t counts[] = {400, 3, 90};
+    const size_t states[] = {21, 17, 48};
     arena memory = {0};
     rng random = rng_seeded(5, 0);
     for (size_t threads = 2; threads <= 32; threads *= 4) {
@@ -269,7 +283,7 @@ TEST(neither_threads_nor_earlier_fits_change_the_result) {
             int32_t longest = (int32_t)(20000 / counts[index]);
             hmmeda_sequences data =
                 random_sequences(&memory, counts[index], 9, 0, longest, &random);
-            hmmeda_hmm *alone = random_hmm(21 - 4 * index, 9, 1);
+            hmmeda_hmm *alone = random_hmm(states[index], 9, 1);
             hmmeda_hmm *model = copy_hmm(alone);
             hmmeda_fit_report report;
             assert_ok(hmm_trainer_fit(trainer, model, &data,
