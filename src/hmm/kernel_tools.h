@@ -8,10 +8,27 @@
 #include <xmmintrin.h>
 #endif
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
 /* A tile's size is a constant where it is called, so its loops unroll and its sums stay in
- * registers. */
+ * registers. With a sanitizer's checks in every copy, that would take minutes to compile. */
+#ifdef SANITIZED
+#define TILE static __attribute__((noinline, unused))
+#define UNROLLED _Pragma("GCC unroll 1")
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" /* where a caller's size is not a constant */
+#define TILE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define TILE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 TILE double vdouble_sum(vdouble value) {
     typedef double pair __attribute__((vector_size(16)));
