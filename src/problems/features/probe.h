@@ -77,14 +77,12 @@ INLINE void forget_nearest(probe *search, vfloat reach) {
     }
 }
 
-INLINE void insert_nearest(probe *search, vfloat distance, int32_t weight) {
-    for (size_t copy = 0; copy < (size_t)weight && copy < search->neighbors; copy++) {
-        vfloat moving = distance;
-        for (size_t i = copy; i < search->neighbors; i++) {
-            vfloat held = search->nearest[i];
-            search->nearest[i] = vfloat_min(held, moving);
-            moving = vfloat_max(held, moving);
-        }
+/* Inserts `weight` copies: each larger distance moves up that many places. */
+INLINE void insert_nearest(probe *search, vfloat distance, size_t weight) {
+    vfloat *nearest = search->nearest;
+    for (size_t i = search->neighbors; i-- > 0;) {
+        nearest[i] = vfloat_min(nearest[i],
+                                i < weight ? distance : vfloat_max(distance, nearest[i - weight]));
     }
 }
 
@@ -103,7 +101,7 @@ INLINE void draw_in_reach(probe *search, int32_t number, precision kind,
             return;
         }
         for (size_t i = 0; i < QUAD; i++) {
-            insert_nearest(search, distances[i], search->index.bundles[number].weights[i]);
+            insert_nearest(search, distances[i], (size_t)search->index.bundles[number].weights[i]);
         }
         last = search->nearest[search->neighbors - 1];
     }

@@ -80,6 +80,14 @@ INLINE void count_votes(const probe *search, size_t classes, vint32 *votes) {
     }
 }
 
+/* Makes a class the winner where it leads, and clears its votes. */
+INLINE void consider(vint32 *votes, int32_t label, vint32 *most, vint32 *winners) {
+    vint32 leads = (votes[label] > *most) | ((votes[label] == *most) & (label < *winners));
+    *winners = PICK(vint32, leads, (vint32){0} + label, *winners);
+    *most = PICK(vint32, leads, votes[label], *most);
+    votes[label] = (vint32){0};
+}
+
 INLINE vint32 elect_class(const ballot *lanes, const probe *search) {
     const sample *test = lanes->task->test;
     size_t classes = lanes->task->classes;
@@ -93,11 +101,12 @@ INLINE vint32 elect_class(const ballot *lanes, const probe *search) {
     }
     vint32 most = {0};
     vint32 winners = {0};
-    for (int32_t label = 0; label < (int32_t)classes; label++) {
-        vint32 more = votes[label] > most;
-        winners = PICK(vint32, more, (vint32){0} + label, winners);
-        most = PICK(vint32, more, votes[label], most);
-        votes[label] = (vint32){0};
+    /* Of very many classes, only those of the scanned points can have votes. */
+    bool many = classes > 2 && classes > search->scanned_count * QUAD;
+    for (size_t i = 0; i < (many ? search->scanned_count * QUAD : classes); i++) {
+        int32_t label =
+            many ? search->index.bundles[search->scanned[i / QUAD]].labels[i % QUAD] : (int32_t)i;
+        consider(votes, label, &most, &winners);
     }
     return winners;
 }
