@@ -40,8 +40,8 @@ int main(int count, char **words) {
         fputs("usage: bench_algorithms ALGORITHM KIND SIZE free|constrained SECONDS\n", stderr);
         return 2;
     }
-    const char *settings[] = {"algorithm", words[1], "seconds", words[5],        "seed",
-                              "1",         "threads", "1",      "count-repeats", "true"};
+    const char *settings[] = {"algorithm", words[1],  "seconds", words[5],        "seed",
+                              "1",         "threads", "1",       "count-repeats", "true"};
     hmmeda_error error;
     hmmeda_space *space = NULL;
     hmmeda_options *options = NULL;

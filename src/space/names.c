@@ -56,9 +56,12 @@ static hmmeda_status copy_names(name_table *table, const char *const *names, hmm
 }
 
 static hmmeda_status index_names(name_table *table, const int32_t *starts, hmmeda_error *error) {
-    for (int32_t index = 0, group = 0; index < table->count; index++) {
-        group += index == starts[group + 1];
-        int32_t *slot = slot_of(table, starts[group], starts[group + 1], table->names[index]);
+    for (int32_t index = 0, start = 0, end = 0; index < table->count; index++) {
+        if (index == end) {
+            start = end;
+            end = starts != NULL ? *++starts : table->count;
+        }
+        int32_t *slot = slot_of(table, start, end, table->names[index]);
         if (*slot != 0) {
             return FAIL(error, HMMEDA_ERROR_ARGUMENT, "%s is listed twice",
                         phrase_quoted(table->names[index]).text);
@@ -70,11 +73,10 @@ static hmmeda_status index_names(name_table *table, const int32_t *starts, hmmed
 
 hmmeda_status name_table_set(name_table *table, const char *const *names, int32_t count,
                              const int32_t *starts, hmmeda_error *error) {
-    const int32_t one_group[] = {0, count};
     name_table fresh = {.count = count};
     hmmeda_status status = copy_names(&fresh, names, error);
     if (status == HMMEDA_OK) {
-        status = index_names(&fresh, starts != NULL ? starts : one_group, error);
+        status = index_names(&fresh, starts, error);
     }
     if (status != HMMEDA_OK) {
         arena_release(&fresh.memory);

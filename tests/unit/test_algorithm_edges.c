@@ -193,8 +193,8 @@ static void check_disorder(subject *at) {
     hmmeda_optimizer *search =
         optimizer_from(at->space, small_options(at->info, "evaluations=300"));
     rng random = rng_seeded(3, 0);
-    uint64_t ids[BUDGET];
-    double values[BUDGET];
+    uint64_t ids[BUDGET] = {0};
+    double values[BUDGET] = {0};
     int32_t pending = 0;
     while (at->calls < BUDGET) {
         hmmeda_batch batch;
