@@ -1,8 +1,8 @@
 #include "algorithms/table.h"
 
 static const algorithm *const algorithms[] = {
-    &hmm_eda_algorithm, &ga_algorithm,  &pbil_algorithm,   &ehbsa_algorithm,  &nhbsa_algorithm,
-    &dt_eda_algorithm,  &ice_algorithm, &anneal_algorithm, &random_algorithm,
+    &adaptive_algorithm, &hmm_eda_algorithm, &ga_algorithm,  &pbil_algorithm,   &ehbsa_algorithm,
+    &nhbsa_algorithm,    &dt_eda_algorithm,  &ice_algorithm, &anneal_algorithm, &random_algorithm,
 };
 
 const algorithm *algorithm_at(size_t index) {

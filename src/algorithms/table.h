@@ -13,6 +13,7 @@ enum {
     SERVES_ALL = SERVES_PERMUTATIONS | SERVES_SUBSETS | SERVES_SEQUENCES | SERVES_CHOICES
 };
 
+extern const algorithm adaptive_algorithm;
 extern const algorithm hmm_eda_algorithm;
 extern const algorithm ga_algorithm;
 extern const algorithm pbil_algorithm;

@@ -1,0 +1,150 @@
+/* Epochs: which kind comes next, how long it lasts, how warm it is and how many chains it keeps.
+ * Effort is counted in sweeps, each about as many tries as a solution has neighbours. */
+#include <math.h>
+
+#include "algorithms/adaptive/state.h"
+#include "support/bounds.h"
+
+/* Descents, of which each is over quickly, get this share of the evaluations first. */
+static const double descent_share = 0.15;
+static const double descent_patience = 1;
+
+static const double first_cooling_sweeps = 500;
+static const double cooling_growth = 1.1;
+static const double sweeps_for_full_heat = 200;
+static const double sweeps_for_each_chain = 10;
+static const double culled_by = 0.5;
+static const double ordering_heat = 0.5;
+static const double choosing_heat = 2;
+static const double highest_climb_rate = 0.2;
+static const double last_heat = 0.002;
+
+static double sweep_of(const hmmeda_space *space) {
+    double length = space->max_length;
+    double others = space->kind == HMMEDA_PERMUTATION ? length / 2 : space->symbols - 1;
+    return greater(length * others, 16);
+}
+
+/* As of the epoch's start. */
+static double evaluations_left(const adaptive *self) {
+    double limit = (double)self->context.budget->limit;
+    return limit == 0 ? INFINITY : greater(limit - (double)self->plan.now.first_evaluation, 1);
+}
+
+/* A permutation's sweep is so long that a descent costs too much of a usual budget. */
+static bool descent_is_due(const adaptive *self) {
+    const search_budget *budget = self->context.budget;
+    const hmmeda_space *space = self->context.space;
+    double horizon =
+        budget->limit != 0 ? (double)budget->limit : (double)budget->spent + 20 * sweep_of(space);
+    return space->kind != HMMEDA_PERMUTATION && self->without != PART_DESCENTS &&
+           self->plan.descent_evaluations < descent_share * horizon;
+}
+
+static int chains_for(const adaptive *self) {
+    if (self->plan.now.descent || walks_are_long(&self->walks) || self->without == PART_CHAINS) {
+        return 1;
+    }
+    double effort = lesser(self->plan.cooling_effort, evaluations_left(self));
+    return (int)clamped(effort / sweep_of(self->context.space) / sweeps_for_each_chain, 1,
+                        MOST_CHAINS);
+}
+
+void schedule_begin(adaptive *self) {
+    const hmmeda_space *space = self->context.space;
+    schedule *plan = &self->plan;
+    uint64_t spent = self->context.budget->spent;
+    epoch last = plan->now;
+    if (last.number > 0) {
+        elite_offer(&self->leaders, &last.best.member, last.best.cost);
+    }
+    plan->descent_evaluations += last.descent ? (double)(spent - last.first_evaluation) : 0;
+    bool descent = descent_is_due(self);
+    if (!descent) {
+        plan->cooling_effort =
+            greater(plan->cooling_effort * cooling_growth, first_cooling_sweeps * sweep_of(space));
+    }
+    plan->now = (epoch){.number = last.number + 1,
+                        .descent = descent,
+                        .resumes = last.number == 0 || (last.descent && !descent),
+                        .first_evaluation = spent,
+                        .best = {last.best.member, INFINITY},
+                        .best_evaluation = spent};
+    self->living_count = plan->now.first_chains = chains_for(self);
+    for (int index = 0; index < self->living_count; index++) {
+        chain *born = self->living[index] = &self->chains[index];
+        *born = (chain){.current = born->current, .cost = INFINITY, .stakes = born->stakes};
+        if (born->stakes != NULL) {
+            stakes_reset(born->stakes, space->max_length);
+        }
+    }
+}
+
+void schedule_note(adaptive *self, const solution *candidate, double cost) {
+    epoch *now = &self->plan.now;
+    if (cost < now->best.cost) {
+        solution_copy(&now->best.member, candidate);
+        now->best.cost = cost;
+        now->best_evaluation = self->context.budget->spent;
+        now->best_effort = now->effort;
+    }
+}
+
+/* Repeats are free, so they get more patience than evaluations do. */
+static bool descent_has_stalled(const adaptive *self) {
+    const epoch *now = &self->plan.now;
+    double patience =
+        descent_patience * greater(sweep_of(self->context.space),
+                                   (double)(now->best_evaluation - now->first_evaluation));
+    return (double)(self->context.budget->spent - now->best_evaluation) > patience ||
+           now->effort - now->best_effort > 8 * patience;
+}
+
+static void cull_worst_chain(adaptive *self) {
+    int worst = 0;
+    for (int index = 1; index < self->living_count; index++) {
+        if (self->living[index]->cost > self->living[worst]->cost) {
+            worst = index;
+        }
+    }
+    self->living[worst] = self->living[--self->living_count];
+}
+
+/* `effort` is what the whole epoch is expected to get. */
+static void cool(adaptive *self, double progress, double effort) {
+    const hmmeda_space *space = self->context.space;
+    epoch *now = &self->plan.now;
+    if (self->living_count > 1 &&
+        self->living_count - 1 >= pow(now->first_chains, 1 - progress / culled_by)) {
+        cull_worst_chain(self);
+    }
+    double sweep = sweep_of(space);
+    now->warmth = sqrt(lesser(effort / sweep / sweeps_for_full_heat, 1));
+    double heat = space->kind == HMMEDA_PERMUTATION ? ordering_heat : choosing_heat;
+    double first_climb = now->warmth * heat * sqrt(space->max_length + 1.0) / sweep;
+    double heat_left = (1 - progress) * (1 - progress) + last_heat;
+    self->heat.wanted_climb = first_climb * heat_left;
+    self->heat.highest_rate = highest_climb_rate * heat_left;
+    /* The fewer climbs there will be, the more each must say. */
+    self->heat.gain = lesser(2 / sqrt(10 * first_climb * effort + 1), 0.2);
+}
+
+void schedule_advance(adaptive *self) {
+    const epoch *now = &self->plan.now;
+    if (now->descent) {
+        self->heat.wanted_climb = 0;
+        if (descent_has_stalled(self)) {
+            schedule_begin(self);
+        }
+        return;
+    }
+    double evaluations = (double)(self->context.budget->spent - now->first_evaluation);
+    double left = evaluations_left(self);
+    double length = self->plan.cooling_effort;
+    if (now->effort >= length) {
+        schedule_begin(self);
+        return;
+    }
+    cool(self, lesser(greater(now->effort / length, evaluations / left), 1),
+         lesser(length, left * (now->effort + 1) / (evaluations + 1)));
+}
