@@ -460,6 +460,7 @@ typedef struct hmmeda_selection {
     const hmmeda_fold *folds; /* HMMEDA_PROTOCOL_FOLDS only, like the next two */
     size_t fold_count;
     bool standardize; /* by each fold's training rows */
+    bool strict_ties; /* classes: a row is right only if every way to break its ties agrees */
 } hmmeda_selection;
 
 typedef struct hmmeda_split {

@@ -23,6 +23,7 @@ typedef struct algorithm_context {
     const double *options; /* as in info.options; a choice is its index; NaN: left to decide */
     size_t batch;          /* how many candidates are usually pending at once */
     bool noisy;
+    const bool *cancel; /* set from anywhere once the search is interrupted: long work may end */
 } algorithm_context;
 
 typedef enum observation_source {
