@@ -3,6 +3,7 @@
 #define HMMEDA_PROBLEMS_FEATURES_STEPS_H
 
 #include "problems/features/neighbors.h"
+#include "support/inlining.h"
 #include "support/simd.h"
 
 #ifdef __x86_64__
@@ -14,8 +15,6 @@
 
 void merge_points(const neighbor_task *task, const sample *rows, point_set *set, workspace *work);
 void grow_tree(const neighbor_task *task, workspace *work);
-
-#define INLINE static inline __attribute__((always_inline))
 
 typedef uint32_t vuint32 __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
