@@ -56,12 +56,10 @@ hmmeda_status fields_print(const fields *self, const arguments *args, hmmeda_err
         print_lines(self->lines);
         return HMMEDA_OK;
     }
-    char *text = json_dumps(self->data, 0);
-    if (text == NULL) {
-        return NO_MEMORY(error);
+    if (json_dumpf(self->data, stdout, 0) != 0) {
+        return FILE_FAILURE(error, "write", "standard output");
     }
-    puts(text);
-    free(text);
+    putchar('\n');
     return HMMEDA_OK;
 }
 
