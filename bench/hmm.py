@@ -2,15 +2,16 @@
 
 import ctypes
 import os
+import subprocess
 from collections.abc import Callable
 from functools import partial
 from unittest import mock
 
+import ga
 import numpy as np
+from common import COMMAND, best_seconds, print_table
 from hmm_rivals import Job, Parameters, Shape, fit_ghmm, fit_hmmlearn, fit_numpy, fit_ours, peers
 from threadpoolctl import threadpool_limits
-
-from common import best_seconds, print_table
 
 SHAPE = "States, symbols, length, sequences"
 LARGEST = Shape(64, 100, 100, 250)
@@ -127,6 +128,22 @@ def threads_row(iterations: int = 20) -> list[str]:
     return [str(LARGEST), *cells]
 
 
+def solve_gr24(seed: int) -> float:
+    """Runs the command, and returns its peak memory in MiB."""
+    options = f"--algorithm hmm-eda --evaluations {ga.EVALUATIONS} --count-repeats --threads 1"
+    command = [str(COMMAND), "solve", str(ga.INSTANCE), *options.split(), f"--seed={seed}"]
+    # A child of this process would report Python's peak as its own.
+    run = subprocess.run(["time", "--format=%M", *command], capture_output=True, check=True)
+    return int(run.stderr.split()[-1]) / 1024
+
+
+def whole_run_row(runs: int = 3) -> list[str]:
+    """Mean times over the same seeds."""
+    ours, peaks = ga.measure(solve_gr24, runs)
+    deap, _ = ga.measure(ga.run_deap, runs)
+    return [f"{deap:.2f}", f"{ours:.2f}", f"{deap / ours:.1f}x", f"{max(peaks):.1f}"]
+
+
 def main() -> None:
     """Prints the tables."""
     peak = peak_rate()
@@ -140,6 +157,11 @@ def main() -> None:
         "Baum-Welch on two threads, ms an iteration",
         [SHAPE, "One", "Two", "Gain", "Identical"],
         [threads_row()],
+    )
+    print_table(
+        "A whole run on gr24: 60,000 evaluations, one thread",
+        ["DEAP's GA, s", "`hmmeda solve --algorithm hmm-eda`, s", "Gain", "Peak memory, MiB"],
+        [whole_run_row()],
     )
     levels = [f"hmmeda, up to {level}" for level in LEVELS]
     print_table(

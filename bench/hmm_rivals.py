@@ -5,12 +5,11 @@ import functools
 import logging
 from typing import Any, NamedTuple
 
+import hmmeda
 import numpy as np
+from common import BUILD
 from hmmlearn.hmm import CategoricalHMM
 from numpy.typing import NDArray
-
-import hmmeda
-from common import BUILD
 
 # hmmlearn warns when a model has more parameters than there are data.
 logging.getLogger("hmmlearn").setLevel(logging.ERROR)

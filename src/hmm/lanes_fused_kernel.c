@@ -4,6 +4,7 @@
 #include "hmm/lane_sums.h"
 
 enum { UNROLLED_STATES = 8 }; /* up to here, each number of states has its own code */
+_Static_assert(UNROLLED_STATES >= CHAIN_TILE / 2, "take_step has no code for narrower tiles");
 
 typedef struct sweep {
     const float *initial;
@@ -25,7 +26,8 @@ TILE size_t step_size(size_t states) {
     return 2 * column_size(states) + 1;
 }
 
-/* How many steps' transitions are summed as one matrix product. Few states' fit the first cache. */
+/* How many steps' transitions are summed as one matrix product. With few states, they stay
+ * within the first cache. */
 TILE size_t pair_block(size_t states) {
     return states <= 16 ? 32 : 64;
 }
@@ -67,13 +69,13 @@ static sweep start_sweep(const batch_job *job) {
 
 /* One step of either pass: a column goes through a matrix, and each result is then finished. */
 typedef struct step {
+    vfloat offset; /* what each result starts from */
+    vfloat scale;
     bool backward;
     const float *matrix;
     size_t stride;
     size_t rows;
     const vfloat *input;
-    vfloat offset; /* what each result starts from */
-    vfloat scale;
     vfloat *reached;
     const vfloat *emitted;
     vfloat *output; /* the next step's input; backward, only if that stays in registers */
@@ -263,13 +265,9 @@ static void add_to_tally(hmm_tally *tally, likelihood end, vfloat weights, vfloa
     vint32 exponent;
     vfloat logarithm = split_logarithm(end.sum, &exponent);
     exponent += end.exponent;
-    double sums[FLOAT_LANES];
-    for (int lane = 0; lane < FLOAT_LANES; lane++) {
-        sums[lane] = weights[lane] * (logarithm[lane] + exponent[lane] * M_LN2);
-    }
     double sum = 0;
     for (int lane = 0; lane < FLOAT_LANES; lane++) {
-        sum += sums[lane];
+        sum += weights[lane] * (logarithm[lane] + exponent[lane] * M_LN2);
     }
     tally->log_likelihood += sum;
     tally->noise += vfloat_sum((lost + BACKWARD_LOSS) * __builtin_convertvector(lengths, vfloat));

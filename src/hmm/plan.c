@@ -8,6 +8,9 @@ static const double MIN_WEIGHT = 0x1p-200;
 /* A batch's exponents must fit 32 bits, and its lattice this many bytes. */
 enum { MAX_BATCH_STEPS = 1 << 24, MAX_BATCH_BYTES = 1 << 28 };
 
+/* With threads, each chunk has a table of counts. Past a few, all must fit this many cells. */
+enum { FEW_CHUNKS = 4, MAX_CHUNK_CELLS = 1 << 25 };
+
 /* Costs are rough numbers of cycles. A fit under the first is not worth single precision. */
 enum { TINY_COST = 5000, CHUNK_COST = 40000, CHUNK_COST_PER_CELL = 100 };
 
@@ -163,7 +166,8 @@ static void form_chunks(hmm_plan *plan, const hmm_tables *tables, plan_chunk end
     }
     double least = CHUNK_COST + CHUNK_COST_PER_CELL * (double)tables->cells;
     size_t parts = MAX_CHUNKS;
-    while (parts > 1 && total < (double)parts * least) {
+    while (parts > 1 && (total < (double)parts * least ||
+                         (parts > FEW_CHUNKS && parts * tables->cells > MAX_CHUNK_CELLS))) {
         parts /= 2;
     }
     double done = 0;

@@ -42,6 +42,12 @@ static void meet(void *context, size_t index, size_t worker) {
     usleep(worker == 0 ? 0 : 2000);
 }
 
+static int run_on_every_thread(thread_pool *pool) {
+    atomic_int arrived = 0;
+    thread_pool_run(pool, THREADS, meet, &arrived);
+    return arrived;
+}
+
 TEST(every_task_runs_once) {
     assert_true(runs_each_task_once(NULL, TASKS));
     for (size_t threads = 1; threads <= THREADS; threads++) {
@@ -56,9 +62,7 @@ TEST(every_task_runs_once) {
 TEST(sleeping_threads_are_woken) {
     thread_pool *pool = thread_pool_create(THREADS);
     for (int round = 0; round < 5; round++) {
-        atomic_int arrived = 0;
-        thread_pool_run(pool, THREADS, meet, &arrived);
-        assert_int_equal(arrived, THREADS);
+        assert_int_equal(run_on_every_thread(pool), THREADS);
         usleep(2000);
     }
     thread_pool_free(pool);
@@ -78,12 +82,12 @@ TEST(a_forked_child_starts_its_own_threads) {
 #endif
     thread_pool *pool = thread_pool_create(THREADS);
     for (int child_works = 0; child_works <= 1; child_works++) {
-        thread_pool_run(pool, THREADS, meet, &(atomic_int){0});
+        run_on_every_thread(pool);
         pid_t child = fork();
         if (child == 0) {
             alarm(60);
             if (child_works) {
-                thread_pool_run(pool, THREADS, meet, &(atomic_int){0});
+                run_on_every_thread(pool);
             }
             thread_pool_free(pool);
             _exit(0);
