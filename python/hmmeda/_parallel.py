@@ -17,74 +17,78 @@ from ._search import Search
 from ._serial import Objective
 from ._watch import Watch
 
-Submit = Callable[[Any], "Future[Any]"]
 _POLL_SECONDS = 0.1
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-def drive(search: Search, submit: Submit, parts: int | None, watch: Watch) -> None:
+class Pool:
+    """Where tasks go, and those whose values are awaited, each with its place in the batch."""
+
+    def __init__(self, submit: Callable[[Any], Future[Any]]) -> None:
+        self.submit = submit
+        self.awaited: dict[Future[Any], int] = {}
+
+
+def drive(search: Search, pool: Pool, parts: int | None, watch: Watch) -> None:
     """A task is one candidate or, for a vectorized objective, one of a batch's `parts`."""
+    finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
     while len(solutions := search.next()):
         size = -(-search.count // parts) if parts else 1
-        tasks: dict[Future[Any], int] = {}
-        finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-        try:
-            for first in range(0, search.count, size):
-                task = submit(solutions[first : first + size] if parts else solutions[first])
-                tasks[task] = first
-                task.add_done_callback(finished.put)
-            while tasks and not (finished.empty() and search.done()):
-                try:
-                    task = finished.get(timeout=_POLL_SECONDS)
-                except queue.Empty:
-                    continue
-                first = tasks.pop(task)
-                values = task.result() if parts else [task.result()]
-                search.tell_array(reals(values, min(size, search.count - first)), first)
-                watch.after_value()
-        finally:
-            for task in tasks:
-                task.cancel()
+        for first in range(0, search.count, size):
+            task = pool.submit(solutions[first : first + size] if parts else solutions[first])
+            pool.awaited[task] = first
+            task.add_done_callback(finished.put)
+        while pool.awaited:
+            if finished.empty() and search.done():
+                return
+            try:
+                task = finished.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            first = pool.awaited.pop(task)
+            values = task.result() if parts else [task.result()]
+            search.tell_array(reals(values, min(size, search.count - first)), first)
+            watch.after_value()
         watch.after_batch()
 
 
-def on_executor(executor: Any, objective: Objective) -> Submit:
+@contextlib.contextmanager
+def on_executor(executor: Any, objective: Objective) -> Iterator[Pool]:
     """Submits to any `concurrent.futures` executor, or to a Dask client."""
     if hasattr(executor, "get_executor"):
         executor = executor.get_executor()
     if not hasattr(executor, "submit"):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     # Dask would merge equal calls, and so take a noisy objective's replicates for one.
-    is_dask = type(executor).__module__.startswith("distributed.")
-    return functools.partial(executor.submit, objective, **({"pure": False} if is_dask else {}))
+    keywords = {"pure": False} if type(executor).__module__.startswith("distributed.") else {}
+    pool = Pool(functools.partial(executor.submit, objective, **keywords))
+    try:
+        yield pool
+    finally:
+        for task in pool.awaited:
+            task.cancel()
 
 
 @contextlib.contextmanager
-def on_processes(workers: int, objective: Objective) -> Iterator[Submit]:
+def on_processes(workers: int, objective: Objective) -> Iterator[Pool]:
     """Submits to new processes, which receive the objective once and end with the search."""
     import cloudpickle
     import loky
 
     threads = str(max(1, library.cpu_count() // workers))
-    pool = loky.ProcessPoolExecutor(
+    executor = loky.ProcessPoolExecutor(
         workers,
         initializer=_start_worker,
         initargs=(cloudpickle.dumps(objective), os.getpid()),
         env={name: os.environ.get(name, threads) for name in _THREAD_LIMITS},
     )
-    unfinished: set[Future[Any]] = set()
-
-    def submit(argument: Any) -> Future[Any]:
-        task: Future[Any] = pool.submit(_evaluate, argument)
-        unfinished.add(task)
-        task.add_done_callback(unfinished.discard)
-        return task
-
+    pool = Pool(functools.partial(executor.submit, _evaluate))
     try:
-        yield submit
+        yield pool
     finally:
+        # No task is cancelled first: loky would then fail to kill its workers, and hang at exit.
         # Idle workers end in good order, and so flush what the objective printed.
-        pool.shutdown(kill_workers=bool(unfinished))
+        executor.shutdown(kill_workers=bool(pool.awaited))
 
 
 _worker: dict[str, Any] = {}

@@ -1,6 +1,5 @@
 """A whole search in one call."""
 
-import contextlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from typing import Any
@@ -113,14 +112,17 @@ def _optimize(
         raise OptionError("a search needs a stopping rule: evaluations, seconds or target")
     if workers is not None:
         workers = library.cpu_count() if workers == -1 else whole(workers, "workers")
-    submit = None if executor is None else _parallel.on_executor(executor, objective)
+    pool = None
+    if executor is not None:
+        pool = _parallel.on_executor(executor, objective)
+    elif workers and workers > 1:
+        pool = _parallel.on_processes(workers, objective)
     search = Search(space, options | {"workers": workers})
-    with watching(search, progress, callback) as watch, contextlib.ExitStack() as stack:
-        if not submit and workers and workers > 1:
-            submit = stack.enter_context(_parallel.on_processes(workers, objective))
-        if submit:
+    with watching(search, progress, callback) as watch:
+        if pool:
             parts = (workers or library.cpu_count()) if vectorized else None
-            _parallel.drive(search, submit, parts, watch)
+            with pool as opened:
+                _parallel.drive(search, opened, parts, watch)
         elif vectorized:
             _serial.vectorized(search, objective, watch)
         elif options.get("journal"):

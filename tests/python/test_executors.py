@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import hmmeda
@@ -37,11 +38,16 @@ def test_workers_take_closures_and_end_with_the_search(expected, tmp_path):
             os.kill(worker, 0)
 
 
-def test_an_exception_in_a_worker_reaches_the_caller():
-    first = list(range(12))
+def test_an_exception_in_a_worker_reaches_the_caller_and_ends_the_others():
+    def objective(order):
+        return time.sleep(1000) if order[0] != 11 or order[1] != 10 else 1 / 0
+
+    before = set(multiprocessing.active_children())
+    options = {"known": [(range(12), 7)], "start": [range(11, -1, -1)], "batch": 50}
     with pytest.raises(ZeroDivisionError) as caught:
-        search(lambda _: 1 / 0, workers=2, known=[(first, 7)])
+        search(objective, workers=2, **options)
     assert caught.value.result.value == 7
+    assert set(multiprocessing.active_children()) <= before
 
 
 def test_a_dead_worker_ends_the_search_and_the_journal_resumes_it(expected, tmp_path):
