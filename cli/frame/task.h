@@ -8,6 +8,7 @@
 typedef struct search_task {
     const char *title;       /* heads the report */
     const char *value_label; /* such as "Tour length" */
+    const char *headline;    /* the label of the line that the report stresses; NULL: the value's */
     int decimals;            /* of a value shown to people; 0: as many as it has */
     const hmmeda_space *space;
     /* Gives the objective, the direction, the objective-id and the default budget. Without one,

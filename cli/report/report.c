@@ -34,13 +34,14 @@ static void write_table(FILE *html, const report *page) {
 }
 
 static void write_summary(FILE *html, const report *page) {
+    const char *headline =
+        page->task->headline != NULL ? page->task->headline : page->task->value_label;
     fputs("<section id=summary><dl>\n", html);
     for (size_t i = 0; i < json_array_size(page->summary->lines); i++) {
         const json_t *line = json_array_get(page->summary->lines, i);
         const char *label = json_string_value(json_array_get(line, 0));
         if (strcmp(label, SOLUTION_LABEL) != 0) {
-            fputs(strcmp(label, page->task->value_label) == 0 ? "<div class=value>" : "<div>",
-                  html);
+            fputs(strcmp(label, headline) == 0 ? "<div class=value>" : "<div>", html);
             html_write(html, "<dt>$</dt><dd>$</dd></div>\n", label,
                        json_string_value(json_array_get(line, 1)));
         }
