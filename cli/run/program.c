@@ -76,9 +76,23 @@ static hmmeda_status check_item(const program *user, const char *item, bool join
     return HMMEDA_OK;
 }
 
+/* Items are never trimmed, but a file's stray blanks or a spreadsheet's quotes are easy to miss. */
+static bool hint_if_odd(const char *item) {
+    size_t size = strlen(item);
+    bool padded =
+        size > 0 && (strchr(" \t", item[0]) != NULL || strchr(" \t", item[size - 1]) != NULL);
+    bool quoted = size > 1 && item[0] == '"' && item[size - 1] == '"';
+    if (padded || quoted) {
+        fprintf(stderr, "hmmeda: hint: the %s around the item [%s] are part of it\n",
+                padded ? "blanks" : "quotes", item);
+    }
+    return padded || quoted;
+}
+
 static hmmeda_status check_items(const program *user, bool joins, hmmeda_error *error) {
     hmmeda_space_info info;
     hmmeda_space_describe(user->space, &info);
+    bool hinted = false;
     hmmeda_status status = HMMEDA_OK;
     for (size_t position = 0; position < (info.kind == HMMEDA_CHOICES ? info.max_length : 1);
          position++) {
@@ -87,6 +101,7 @@ static hmmeda_status check_items(const program *user, bool joins, hmmeda_error *
                                  (item = hmmeda_space_name(user->space, position, symbol)) != NULL;
              symbol++) {
             status = check_item(user, item, joins, error);
+            hinted = hinted || hint_if_odd(item);
         }
     }
     return status;

@@ -34,7 +34,8 @@ static hmmeda_status ask(hmmeda_optimizer *search, size_t count, hmmeda_batch *b
         }
     }
     /* A batch that an interruption cut short could not be replayed. */
-    return search_hand_out(search, search->interrupted ? 0 : search->state.book.pending - pending,
+    return search_hand_out(search,
+                           search_is_interrupted(search) ? 0 : search->state.book.pending - pending,
                            batch, error);
 }
 

@@ -41,7 +41,7 @@ static bool is_worth_threads(const evaluation *work, size_t count) {
 
 /* A failure after an interruption is taken to be its doing, and the candidate stays pending. */
 static bool was_cut_short(const evaluation *work, double value) {
-    return isnan(value) && work->search->interrupted;
+    return isnan(value) && search_is_interrupted(work->search);
 }
 
 static void evaluate_and_tell(void *context, size_t offset, size_t worker) {
@@ -92,7 +92,7 @@ static void evaluate_into_chunk(void *context, size_t offset, size_t worker) {
 static size_t fill_chunk(evaluation *work, size_t count) {
     for (size_t i = 0; i < count; i++) {
         work->values[i] = call_objective(work, work->first + i);
-        if (work->search->interrupted) {
+        if (search_is_interrupted(work->search)) {
             return was_cut_short(work, work->values[i]) ? i : i + 1;
         }
     }

@@ -52,6 +52,7 @@ hmmeda_status search_begin(hmmeda_optimizer *search, const journal_header *heade
         .options = settings->method_options,
         .batch = settings->batch > 0 ? settings->batch : USUAL_BATCH,
         .noisy = settings->noisy,
+        .cancel = &search->interrupted,
     };
     if (state->memory.failed) {
         return fail_memory(error);

@@ -2,8 +2,6 @@
 #ifndef HMMEDA_SEARCH_OPTIMIZER_H
 #define HMMEDA_SEARCH_OPTIMIZER_H
 
-#include <stdatomic.h>
-
 #include "search/cache.h"
 #include "search/journal/journal.h"
 #include "search/key_table.h"
@@ -80,7 +78,7 @@ struct hmmeda_optimizer {
     size_t empty_asks;       /* in a row, with nothing told between them */
     uint64_t restored_until; /* the last id from before a restart */
     uint64_t offered_until;  /* the last of those that ask has handed out again */
-    atomic_bool interrupted;
+    bool interrupted;        /* set from any thread, so only used atomically */
     hmmeda_stop stopped;
 
     double started;
@@ -91,6 +89,10 @@ struct hmmeda_optimizer {
 
 static inline double search_seconds(const hmmeda_optimizer *search) {
     return clock_seconds() - search->started;
+}
+
+static inline bool search_is_interrupted(const hmmeda_optimizer *search) {
+    return __atomic_load_n(&search->interrupted, __ATOMIC_RELAXED);
 }
 
 /* Costs are minimised. Turning one back into a value is the same step. */

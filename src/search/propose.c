@@ -125,7 +125,7 @@ static hmmeda_status take_supplied(hmmeda_optimizer *search, filling *batch, hmm
     /* Values that are still to come may lead the algorithm on. */
     bool final = state->book.pending == 0 ||
                  (lack == HMMEDA_STOP_EXHAUSTED && !repeats_use_up_budget(search));
-    if (final && !search->interrupted) {
+    if (final && !search_is_interrupted(search)) {
         state->ran_out = lack;
     }
     batch->ended = true;
@@ -207,7 +207,7 @@ static bool is_full(const hmmeda_optimizer *search, const filling *batch) {
 /* Charged repeats can go on for as long as the budget lasts, and must not outlast the time. */
 static bool is_cut_short(const hmmeda_optimizer *search, const filling *batch) {
     enum { STEPS_BETWEEN_CLOCK_READS = 256 };
-    return search->interrupted ||
+    return search_is_interrupted(search) ||
            (search->state.steps % STEPS_BETWEEN_CLOCK_READS == 0 && batch->issued == 0 &&
             !search->replaying && search_is_out_of_time(search));
 }

@@ -115,7 +115,7 @@ static hmmeda_stop rule_that_holds(const hmmeda_optimizer *search) {
     if (state->allowed > 0 && state->budget.spent - state->book.pending >= state->allowed) {
         return HMMEDA_STOP_EVALUATIONS;
     }
-    if (search->interrupted) {
+    if (search_is_interrupted(search)) {
         return HMMEDA_STOP_INTERRUPTED;
     }
     return search_is_out_of_time(search) ? HMMEDA_STOP_SECONDS : HMMEDA_RUNNING;
@@ -143,5 +143,5 @@ bool hmmeda_optimizer_done(hmmeda_optimizer *optimizer) {
 }
 
 void hmmeda_optimizer_interrupt(hmmeda_optimizer *optimizer) {
-    optimizer->interrupted = true;
+    __atomic_store_n(&optimizer->interrupted, true, __ATOMIC_RELAXED);
 }

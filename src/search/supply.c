@@ -17,7 +17,7 @@ static bool is_seen(hmmeda_optimizer *search, const solution *candidate) {
 
 static bool draw_unseen(hmmeda_optimizer *search, solution *found) {
     search_state *state = &search->state;
-    for (int32_t effort = 0; effort < RANDOM_EFFORT && !search->interrupted; effort++) {
+    for (int32_t effort = 0; effort < RANDOM_EFFORT && !search_is_interrupted(search); effort++) {
         if (!builder_random(state->supply_builder, &state->supply_random, found) ||
             is_seen(search, found)) {
             effort += REPEAT_EFFORT;
@@ -32,7 +32,7 @@ hmmeda_stop search_supply(hmmeda_optimizer *search, solution *found) {
     if (draw_unseen(search, found)) {
         return HMMEDA_RUNNING;
     }
-    for (int64_t effort = 0; effort < ENUMERATION_EFFORT && !search->interrupted;) {
+    for (int64_t effort = 0; effort < ENUMERATION_EFFORT && !search_is_interrupted(search);) {
         enumerator_step step = enumerator_next(search->state.enumerator, found);
         if (step == ENUMERATOR_FINISHED) {
             /* Without a cache nothing is used up. */

@@ -92,6 +92,15 @@ def test_odd_items_reach_the_child_unchanged_and_stay_text(command, tmp_path):
     assert '"=' not in (tmp_path / "log").read_text().partition("\n")[2]
 
 
+@pytest.mark.parametrize(("items", "hint"), [("a, b", "blanks"), ('a,"b"', "quotes")])
+def test_stray_blanks_and_quotes_are_kept_and_hinted_at(command, items, hint):
+    done = command(
+        "run", "--json", "--subset", 2, "--items", items, "--target", 9, "--", "wc", "-c"
+    )
+    assert json.loads(done.stdout)["solution"] == items.split(",")
+    assert f"hint: the {hint} around" in done.stderr
+
+
 def test_items_are_text_in_the_report(command, tmp_path):
     space = ["--permutation", "--items", "<script>x</script>,a&b", "--evaluations", 2]
     command("run", *space, "--report", "page.html", "--", "echo", "1")
