@@ -134,11 +134,18 @@ static bool read_any_number(scanner *input, double *value) {
     return true;
 }
 
+bool scanner_try_number(scanner *input, double *value) {
+    scanner ahead = *input;
+    bool found = scanner_advance(&ahead) &&
+                 (read_short_number(&ahead, value) || read_any_number(&ahead, value));
+    input->at = found ? ahead.at : input->at;
+    return found;
+}
+
 bool scanner_at_number(const scanner *input) {
     scanner ahead = *input;
     double value = 0;
-    return scanner_advance(&ahead) &&
-           (read_short_number(&ahead, &value) || read_any_number(&ahead, &value));
+    return scanner_try_number(&ahead, &value);
 }
 
 bool scanner_skip_prose(scanner *input) {

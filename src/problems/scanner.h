@@ -32,6 +32,8 @@ void scanner_describe(const scanner *input, const char *format, ...)
 
 /* Moves to the next word or number, on any line. False if there is none. */
 bool scanner_advance(scanner *input);
+/* Reads the next thing if it is a number, of any size. Otherwise it stays where it is. */
+bool scanner_try_number(scanner *input, double *value);
 bool scanner_at_number(const scanner *input);
 /* Passes lines that do not start with a number, such as titles. False if no other follows. */
 bool scanner_skip_prose(scanner *input);

@@ -14,27 +14,24 @@ typedef struct number_run {
     double last;
 } number_run;
 
-static hmmeda_status measure_run(scanner *input, number_run *run) {
-    *run = (number_run){0};
-    while (scanner_at_number(input)) {
-        double value = 0;
-        hmmeda_status status = scanner_numbers(input, "the solution", &value, 1);
-        /* The second number may be a cost. */
-        if (status != HMMEDA_OK ||
-            (value == -1 && !(run->count == 1 && scanner_at_number(input)))) {
-            return status;
+static number_run measure_run(scanner *input) {
+    number_run run = {0};
+    for (double value = 0; scanner_try_number(input, &value);) {
+        bool may_be_cost = run.count == 1 && scanner_at_number(input);
+        if (value == -1 && !may_be_cost) {
+            break;
         }
-        run->first = run->count++ == 0 ? value : run->first;
-        run->last = value;
+        run.first = run.count++ == 0 ? value : run.first;
+        run.last = value;
     }
-    return HMMEDA_OK;
+    return run;
 }
 
 /* A list that holds a 0 and not n can only count from 0. */
 static int first_number(scanner input, size_t n) {
     bool has_zero = false;
     double value = 0;
-    for (size_t i = 0; i < n && scanner_numbers(&input, "", &value, 1) == HMMEDA_OK; i++) {
+    for (size_t i = 0; i < n && scanner_try_number(&input, &value); i++) {
         if (value == (double)n) {
             return 1;
         }
@@ -70,11 +67,7 @@ static hmmeda_status find_items(scanner *input, const hmmeda_space *space, doubl
     size_t n = (size_t)space->max_length;
     scanner_skip_prose(input);
     scanner after = *input;
-    number_run run;
-    hmmeda_status status = measure_run(&after, &run);
-    if (status != HMMEDA_OK) {
-        return status;
-    }
+    number_run run = measure_run(&after);
     bool closed =
         (space->flags & HMMEDA_CYCLIC) != 0 && run.count == n + 1 && run.first == run.last;
     size_t header_count = closed ? 0 : run.count - n;
@@ -87,9 +80,11 @@ static hmmeda_status find_items(scanner *input, const hmmeda_space *space, doubl
         return SCAN_FAIL(&after, "more numbers follow the end of the solution");
     }
     double header[2] = {0, NAN};
-    status = scanner_numbers(input, "the header", header, header_count);
+    for (size_t i = 0; i < header_count; i++) {
+        scanner_try_number(input, &header[i]);
+    }
     *stated_value = header[1];
-    return status;
+    return HMMEDA_OK;
 }
 
 static hmmeda_status require_instance(const hmmeda_problem *problem, hmmeda_error *error) {

@@ -167,6 +167,13 @@ TEST(solutions_are_read_in_every_layout) {
     }
 }
 
+TEST(a_stated_cost_may_be_too_large_to_be_exact) {
+    int32_t order[3];
+    double stated = 0;
+    assert_ok(parse_solution("3 -3.2e19\n1 2 3\n", order, &stated));
+    assert_near(stated, -3.2e19, 0);
+}
+
 TEST(wrong_solutions_are_refused) {
     const char *const cases[][2] = {{"1\n2\n", "s:2: the solution ends after 2 numbers"},
                                     {"1 2 3 4 5", "s:1: the solution ends after 5 numbers"},
@@ -189,6 +196,7 @@ int main(void) {
         cmocka_unit_test(only_a_symmetric_tour_is_reversible),
         cmocka_unit_test(a_file_is_loaded_by_its_path),
         cmocka_unit_test(solutions_are_read_in_every_layout),
+        cmocka_unit_test(a_stated_cost_may_be_too_large_to_be_exact),
         cmocka_unit_test(wrong_solutions_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
