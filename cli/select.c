@@ -19,19 +19,19 @@ static hmmeda_status write_reduced(const char *path, const data_table *table,
 
 static hmmeda_status describe_holdout(const table_selection *selection, search_session *session,
                                       hmmeda_error *error) {
-    const char *threads = hmmeda_options_get(session->args->options, "threads");
     hmmeda_holdout held;
-    hmmeda_status status = hmmeda_problem_holdout(
-        session->task.problem, session->result.solution, session->result.length,
-        threads != NULL ? (size_t)strtod(threads, NULL) : 0, &held, error);
+    hmmeda_status status = hmmeda_problem_holdout(session->task.problem, session->result.solution,
+                                                  session->result.length,
+                                                  arguments_threads(session->args), &held, error);
     if (status != HMMEDA_OK) {
         return status;
     }
+    session->task.headline = "Held-out score";
     fields *described = &session->before;
     fields_set(described, "holdout_score", json_from_number(held.score));
     fields_set(described, "all_features_score", json_from_number(held.all_features_score));
     fields_set(described, "baseline_score", json_from_number(held.baseline_score));
-    fields_say(described, "Held-out score", "%.4f %s, on rows that the search never saw",
+    fields_say(described, session->task.headline, "%.4f %s, on rows that the search never saw",
                held.score, selection_metric_words(selection));
     fields_say(described, "With all features", "%.4f", held.all_features_score);
     fields_say(described, "Constant guess", "%.4f", held.baseline_score);

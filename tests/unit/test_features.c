@@ -142,6 +142,12 @@ static double plain_prediction(const plain_task *task, size_t asked) {
     for (size_t label = 0; label < train->classes; label++) {
         winner = standing[label] > standing[winner] ? label : winner;
     }
+    size_t neighbors = task->selection->neighbors;
+    size_t others = (size_t)voters - standing[winner] / MOST_ROWS;
+    if (train->classes && task->selection->strict_ties && voters > (double)neighbors &&
+        2 * others >= neighbors) {
+        return -1;
+    }
     return train->classes ? (double)winner : sum / voters;
 }
 
@@ -185,6 +191,7 @@ static hmmeda_table table_of(const sample *rows, const hmmeda_table *whole, aren
 
 static void vary(rng *random, hmmeda_selection *selection) {
     selection->neighbors = rng_chance(random, 0.5) ? 1 : 2 + rng_below(random, 6);
+    selection->strict_ties = rng_chance(random, 0.25);
     selection->seed = rng_next(random);
     if (selection->metric == HMMEDA_METRIC_BALANCED && rng_chance(random, 0.5)) {
         selection->metric = HMMEDA_METRIC_ACCURACY;
@@ -225,6 +232,8 @@ static void check_holdout(const hmmeda_problem *problem, plain_task plain) {
     plain.subset = all_columns;
     plain.size = plain.train.columns;
     assert_near(held.all_features_score, plain_score(&plain), 1e-9);
+    hmmeda_selection lenient = {.neighbors = 1, .metric = plain.selection->metric};
+    plain.selection = &lenient;
     plain.size = 0;
     assert_near(held.baseline_score, plain_score(&plain), 1e-9);
 }

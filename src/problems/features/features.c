@@ -102,6 +102,7 @@ static bool start_problem(builder *making, const hmmeda_table *table) {
     }
     *self = (features){.kernel = KERNEL_SELECT(neighbor_kernel),
                        .columns = table->columns,
+                       .strict_ties = selection->strict_ties,
                        .holdout = selection->protocol == HMMEDA_PROTOCOL_HOLDOUT,
                        .folds = ARENA_ARRAY(&problem->memory, folds, fold),
                        .yardsticks = ARENA_ARRAY(&problem->memory, folds, yardstick),
@@ -129,7 +130,8 @@ static hmmeda_status build(builder *making, const hmmeda_table *table, hmmeda_er
         return fail_memory(error);
     }
     making->identity = making->order.content;
-    uint64_t settings[] = {selection->neighbors, selection->metric, selection->protocol};
+    uint64_t settings[] = {selection->neighbors, selection->metric, selection->protocol,
+                           selection->strict_ties};
     digest_add(&making->identity, settings, sizeof settings);
     features *self = problem->data;
     for (size_t i = 0; i < self->fold_count; i++) {

@@ -19,6 +19,7 @@ typedef struct evaluator {
 typedef struct features {
     const neighbor_kernel *kernel;
     size_t columns;
+    bool strict_ties;
     bool holdout; /* the search leaves one out of the one fold's training rows */
     fold *folds;
     yardstick *yardsticks; /* of the rows that the search predicts in each fold */
@@ -36,7 +37,7 @@ evaluator *evaluator_create(const workspace_shape *shape);
 /* Frees those that follow it too. */
 void evaluator_free(evaluator *first);
 /* Keeps the columns in ascending order, and describes their use on a pair of samples. */
-neighbor_task evaluator_task(evaluator *self, const workspace_shape *shape, const int32_t *columns,
+neighbor_task evaluator_task(evaluator *self, const features *problem, const int32_t *columns,
                              size_t count);
 
 double features_objective(const int32_t *columns, size_t count, void *data);

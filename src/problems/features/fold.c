@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "support/bounds.h"
+
 enum {
     CELL_BITS = 40,  /* raw cells are scaled to this size, far from overflow and underflow */
     VALUE_BITS = 40, /* so are targets, whose sums then fit 64 bits */
@@ -19,12 +21,9 @@ typedef struct scaling {
     double extent; /* the largest |x * shrink - origin| */
 } scaling;
 
-static double clamp(double value, double limit) {
-    return value < -limit ? -limit : value > limit ? limit : value;
-}
-
 static double scaled(scaling by, double value, double limit) {
-    return clamp(clamp(value * by.shrink - by.origin, LARGEST_VALUE) * by.factor, limit);
+    double shifted = clamped(value * by.shrink - by.origin, -LARGEST_VALUE, LARGEST_VALUE);
+    return clamped(shifted * by.factor, -limit, limit);
 }
 
 /* The power of two that brings `size` just under 1, as far as one can. */
@@ -39,8 +38,8 @@ static scaling locate(const double *values, size_t count) {
     double low = values[0];
     double high = low;
     for (size_t i = 1; i < count; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
+        low = lesser(values[i], low);
+        high = greater(values[i], high);
     }
     scaling by = {.shrink = unit_factor(fmax(-low, high))};
     by.origin = (low > 0 ? low : fmin(high, 0)) * by.shrink;

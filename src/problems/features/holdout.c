@@ -30,7 +30,7 @@ static void examine_part(void *context, size_t index, size_t worker) {
     part.labels += first;
     part.values = part.values ? part.values + first : NULL;
     evaluator *self = exam->evaluators[worker];
-    neighbor_task task = evaluator_task(self, &exam->shape, exam->columns, exam->count);
+    neighbor_task task = evaluator_task(self, exam->problem, exam->columns, exam->count);
     task.train = &held->train;
     task.test = &part;
     tally_neighbors(exam->problem->kernel, &task, &self->work, &exam->tallies[index]);

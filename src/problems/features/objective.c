@@ -28,12 +28,13 @@ void evaluator_free(evaluator *first) {
     }
 }
 
-neighbor_task evaluator_task(evaluator *self, const workspace_shape *shape, const int32_t *columns,
+neighbor_task evaluator_task(evaluator *self, const features *problem, const int32_t *columns,
                              size_t count) {
     memcpy(self->columns, columns, count * sizeof *columns);
     qsort(self->columns, count, sizeof *columns, compare_int32);
-    return (neighbor_task){.classes = shape->classes,
-                           .neighbors = shape->neighbors,
+    return (neighbor_task){.classes = problem->shape.classes,
+                           .neighbors = problem->shape.neighbors,
+                           .strict_ties = problem->strict_ties,
                            .columns = self->columns,
                            .dimensions = count};
 }
@@ -64,7 +65,7 @@ static void give_back(features *problem, evaluator *borrowed) {
 double features_objective(const int32_t *columns, size_t count, void *data) {
     features *problem = data;
     evaluator *self = borrow(problem);
-    neighbor_task task = evaluator_task(self, &problem->shape, columns, count);
+    neighbor_task task = evaluator_task(self, problem, columns, count);
     double sum = 0;
     for (size_t i = 0; i < problem->fold_count; i++) {
         task.train = &problem->folds[i].train;

@@ -2,6 +2,7 @@
 #ifndef HMMEDA_PROBLEMS_FEATURES_SAMPLE_H
 #define HMMEDA_PROBLEMS_FEATURES_SAMPLE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,6 +28,7 @@ typedef struct neighbor_task {
     const sample *test;
     size_t classes;
     size_t neighbors;
+    bool strict_ties;
     const int32_t *columns; /* ascending: the order in which squared differences are added */
     size_t dimensions;
 } neighbor_task;

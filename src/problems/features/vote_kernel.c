@@ -80,12 +80,14 @@ INLINE void count_votes(const probe *search, size_t classes, vint32 *votes) {
     }
 }
 
-/* Makes a class the winner where it leads, and clears its votes. */
-INLINE void consider(vint32 *votes, int32_t label, vint32 *most, vint32 *winners) {
-    vint32 leads = (votes[label] > *most) | ((votes[label] == *most) & (label < *winners));
+/* Makes a class the winner where it leads, and gives and clears its votes. */
+INLINE vint32 consider(vint32 *votes, int32_t label, vint32 *most, vint32 *winners) {
+    vint32 cast = votes[label];
+    vint32 leads = (cast > *most) | ((cast == *most) & (label < *winners));
     *winners = PICK(vint32, leads, (vint32){0} + label, *winners);
-    *most = PICK(vint32, leads, votes[label], *most);
+    *most = PICK(vint32, leads, cast, *most);
     votes[label] = (vint32){0};
+    return cast;
 }
 
 INLINE vint32 elect_class(const ballot *lanes, const probe *search) {
@@ -99,6 +101,7 @@ INLINE vint32 elect_class(const ballot *lanes, const probe *search) {
             votes[test->labels[test->group_firsts[point] + i]][lane]--;
         }
     }
+    vint32 all = {0};
     vint32 most = {0};
     vint32 winners = {0};
     /* Of very many classes, only those of the scanned points can have votes. */
@@ -106,7 +109,12 @@ INLINE vint32 elect_class(const ballot *lanes, const probe *search) {
     for (size_t i = 0; i < (many ? search->scanned_count * QUAD : classes); i++) {
         int32_t label =
             many ? search->index.bundles[search->scanned[i / QUAD]].labels[i % QUAD] : (int32_t)i;
-        consider(votes, label, &most, &winners);
+        all += consider(votes, label, &most, &winners);
+    }
+    if (lanes->task->strict_ties) {
+        /* No class wins, but -1, if the others could fill half the places that are tied for. */
+        int32_t places = (int32_t)search->neighbors;
+        winners |= (all > places) & (2 * (all - most) >= places);
     }
     return winners;
 }
