@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 from quality.runs import Run
+from quality.study import SEEDS
 
 
 def mean(values: Iterable[float]) -> float:
@@ -45,9 +46,11 @@ def show(figure: float, digits: int = 2) -> str:
 
 
 def show_mean(values: Sequence[float], digits: int = 2) -> str:
-    if len(values) < 2:
-        return show(mean(values), digits)
-    return f"{show(mean(values), digits)} ± {show(standard_error(values), digits)}"
+    """With its standard error, and with the number of seeds unless that is the usual one."""
+    text = show(mean(values), digits)
+    if len(values) > 1:
+        text += f" ± {show(standard_error(values), digits)}"
+    return text if len(values) in (0, SEEDS) else f"{text} [{len(values)}]"
 
 
 def show_successes(runs: Sequence[Run], optimum: float) -> str:

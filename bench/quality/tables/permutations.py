@@ -79,7 +79,7 @@ def against_annealing(study: Study, title: str, chosen: Sequence[Instance]) -> t
     means = mean(map(mean, ours)), mean(map(mean, theirs))
     rows.append(["Mean", "", *map(show, means)])
     print_table(title, ["Instance", "n", ADAPTIVE.label, "tuned `anneal`"], rows)
-    note(f"Gap in percent at 1000 n evaluations, from {min(map(len, ours))} seeds.")
+    note("Gap in percent at 1000 n evaluations.")
     worse = math.nan if math.isnan(sum(excesses)) else sum(excess > 0 for excess in excesses)
     verdict("no instance is worse than tuned annealing by two standard errors", worse, 0, digits=0)
     return means
@@ -100,14 +100,11 @@ def budgets_table(study: Study) -> None:
     entrants = (OURS, *RIVALS)
     found = [[suite_gaps(study, each, effort) for effort in EFFORTS] for each in entrants]
     rows = [
-        [
-            each.on(suite()[0]).label,
-            *(f"{show_mean(g)} ({len(g)})" if g else "not run" for g in row),
-        ]
+        [each.on(suite()[0]).label, *map(show_mean, row)]
         for each, row in zip(entrants, found, strict=True)
     ]
     print_table("Every rival on the suite", ["Method", *(f"{e:,} n" for e in EFFORTS)], rows)
-    note("The suite's mean gap in percent, by evaluations, with the number of seeds in brackets.")
+    note("The suite's mean gap in percent, by evaluations.")
     for effort, (ours, *theirs) in zip(EFFORTS, zip(*found, strict=True), strict=True):
         target = f"ahead of every rival that was run at {effort:,} n"
         verdict(target, mean(ours), lowest(map(mean, theirs)), strict=True)
@@ -135,8 +132,8 @@ def large_table(study: Study) -> None:
     tour = instances()["pr1002"]
     chosen = (ADAPTIVE, tuned_annealing(tour))
     ours, theirs = found = [gaps(study, tour, method, 1000, SEEDS) for method in chosen]
-    rows = [[m.label, show_mean(g), str(len(g))] for m, g in zip(chosen, found, strict=True)]
-    print_table("pr1002 at 1000 n evaluations", ["Method", "Gap, %", "Seeds"], rows)
+    rows = [[m.label, show_mean(g)] for m, g in zip(chosen, found, strict=True)]
+    print_table("pr1002 at 1000 n evaluations", ["Method", "Gap, %"], rows)
     print()
     verdict("at most half of annealing's gap", mean(ours), mean(theirs) / 2)
 
@@ -146,9 +143,9 @@ def batch_table(study: Study) -> None:
     cases = (("default", OURS, 1000), ("64", batched, 1000), ("64", batched, 2000))
     found = [suite_gaps(study, entrant, effort) for _, entrant, effort in cases]
     rows = [
-        [batch, f"{effort} n", show_mean(own), str(len(own))]
+        [batch, f"{effort} n", show_mean(own)]
         for (batch, _, effort), own in zip(cases, found, strict=True)
     ]
-    print_table("Batches", ["Batch", "Evaluations", "The suite's mean gap, %", "Seeds"], rows)
+    print_table("Batches", ["Batch", "Evaluations", "The suite's mean gap, %"], rows)
     print()
     verdict("a batch of 64 at most doubles the evaluations needed", mean(found[2]), mean(found[0]))

@@ -30,7 +30,7 @@ def subsets_table(study: Study) -> None:
     print_table("Subsets", ["Method", *TABLES], rows)
     ours = found[ADAPTIVE]
     note(
-        f"Accuracy in percent after {BUDGET:,} evaluations, over {len(ours['sonar'])} splits. "
+        f"Accuracy in percent after {BUDGET:,} evaluations. "
         "Greedy forward selection runs to its end: 428, 452, 1,300 and 3,972 evaluations."
     )
     target = f"on spambase, what `hmm-eda` reaches in {PAPER_BUDGET:,} evaluations"
