@@ -126,7 +126,8 @@ static hmmeda_status train(hmm_eda *eda, hmmeda_error *error) {
     const double *chosen = eda->context->options;
     hmmeda_sequences winners = select_winners(eda);
     hmmeda_fit_settings settings = {.iterations = (size_t)chosen[ITERATIONS],
-                                    .tolerance = chosen[TOLERANCE]};
+                                    .tolerance = chosen[TOLERANCE],
+                                    .cancel = eda->context->cancel};
     hmm_randomize(eda->model, eda->context->random);
     hmmeda_status status = winners.count == 0 ? HMMEDA_OK
                                               : hmm_trainer_fit(eda->trainer, eda->model, &winners,

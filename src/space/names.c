@@ -116,21 +116,26 @@ hmmeda_status hmmeda_space_set_position_names(hmmeda_space *space, const char *c
                : name_table_set(&space->position_names, names, space->max_length, NULL, error);
 }
 
+typedef struct name_range {
+    int32_t start;
+    int32_t end;
+} name_range;
+
 /* Where a position's names lie in the table. Nowhere, if there is no such position. */
-static rule name_span(const hmmeda_space *space, size_t position) {
+static name_range name_span(const hmmeda_space *space, size_t position) {
     if (space->value_starts == NULL) {
-        return (rule){0, space->symbols};
+        return (name_range){0, space->symbols};
     }
     if (position >= (size_t)space->max_length) {
-        return (rule){0, 0};
+        return (name_range){0, 0};
     }
-    return (rule){space->value_starts[position], space->value_starts[position + 1]};
+    return (name_range){space->value_starts[position], space->value_starts[position + 1]};
 }
 
 const char *hmmeda_space_name(const hmmeda_space *space, size_t position, int32_t symbol) {
-    rule span = name_span(space, position);
-    bool named = space->names.count > 0 && symbol >= 0 && symbol < span.second - span.first;
-    return named ? space->names.names[span.first + symbol] : NULL;
+    name_range span = name_span(space, position);
+    bool named = space->names.count > 0 && symbol >= 0 && symbol < span.end - span.start;
+    return named ? space->names.names[span.start + symbol] : NULL;
 }
 
 const char *hmmeda_space_position_name(const hmmeda_space *space, size_t position) {
@@ -139,14 +144,14 @@ const char *hmmeda_space_position_name(const hmmeda_space *space, size_t positio
 }
 
 int32_t hmmeda_space_find(const hmmeda_space *space, size_t position, const char *name) {
-    rule span = name_span(space, position);
+    name_range span = name_span(space, position);
     if (space->names.count > 0) {
-        return name_table_find(&space->names, span.first, span.second, name);
+        return name_table_find(&space->names, span.start, span.end, name);
     }
     char *end = NULL;
     long number = strtol(name, &end, 10);
     bool whole = isdigit((uint8_t)name[0]) && *end == '\0';
-    return whole && number < span.second - span.first ? (int32_t)number : -1;
+    return whole && number < span.end - span.start ? (int32_t)number : -1;
 }
 
 phrase phrase_quoted(const char *name) {

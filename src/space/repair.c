@@ -5,52 +5,63 @@
 
 enum { HARMLESS_TRIES = 16 };
 
-/* The positions between which before rules are broken; `first` exceeds `second` if none is. */
-static rule broken_span(const space_builder *builder, const solution *order) {
+typedef struct position_range {
+    int32_t first;
+    int32_t last;
+} position_range;
+
+/* An item on the stack of a depth-first search. */
+typedef struct visit {
+    int32_t item;
+    int32_t predecessors_seen;
+} visit;
+
+/* The positions between which before rules are broken; `first` exceeds `last` if none is. */
+static position_range broken_span(const space_builder *builder, const solution *order) {
     const hmmeda_space *space = builder->space;
     item_places places = space_locate(space, order, builder->scratch);
-    rule span = {order->length, -1};
+    position_range span = {order->length, -1};
     for (size_t index = 0; index < space->pairs.count; index++) {
         int32_t late = places.last[space->pairs.rules[index].first];
         int32_t early = places.first[space->pairs.rules[index].second];
         if (late > early) {
             span.first = early < span.first ? early : span.first;
-            span.second = late > span.second ? late : span.second;
+            span.last = late > span.last ? late : span.last;
         }
     }
     return span;
 }
 
-/* Writes one copy of the item, after all the unsorted copies that must come before it. A stack
- * entry is an item and how many of its predecessors have been looked at. */
+/* Writes one copy of the item, after all the unsorted copies that must come before it. */
 static int32_t *pull_forward(const space_builder *builder, int32_t item, int32_t *written) {
     int32_t *unsorted = builder->unsorted;
-    rule *stack = (rule *)builder->scratch;
-    stack[0] = (rule){item, 0};
+    visit *stack = (visit *)builder->scratch;
+    stack[0] = (visit){item, 0};
     for (int32_t depth = 0; depth >= 0;) {
-        rule *top = &stack[depth];
-        symbol_list earlier = builder->space->tables.firsts[top->first];
-        while (top->second < earlier.count && unsorted[earlier.symbols[top->second]] == 0) {
-            top->second++;
+        visit *top = &stack[depth];
+        symbol_list earlier = builder->space->tables.firsts[top->item];
+        while (top->predecessors_seen < earlier.count &&
+               unsorted[earlier.symbols[top->predecessors_seen]] == 0) {
+            top->predecessors_seen++;
         }
-        if (top->second < earlier.count) {
-            stack[++depth] = (rule){earlier.symbols[top->second], 0};
+        if (top->predecessors_seen < earlier.count) {
+            stack[++depth] = (visit){earlier.symbols[top->predecessors_seen], 0};
         } else {
-            *written++ = top->first;
-            depth -= --unsorted[top->first] == 0 || depth == 0;
+            *written++ = top->item;
+            depth -= --unsorted[top->item] == 0 || depth == 0;
         }
     }
     return written;
 }
 
 static void patch_before_rules(const space_builder *builder, solution *order) {
-    rule span = broken_span(builder, order);
-    for (int32_t position = span.first; position <= span.second; position++) {
+    position_range span = broken_span(builder, order);
+    for (int32_t position = span.first; position <= span.last; position++) {
         builder->waiting[position] = order->symbols[position];
         builder->unsorted[order->symbols[position]]++;
     }
     int32_t *written = order->symbols + span.first;
-    for (int32_t position = span.first; position <= span.second; position++) {
+    for (int32_t position = span.first; position <= span.last; position++) {
         if (builder->unsorted[builder->waiting[position]] > 0) {
             written = pull_forward(builder, builder->waiting[position], written);
         }
