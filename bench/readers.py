@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import hmmeda
 import numpy as np
 import tsplib95
-
-import hmmeda
 from common import COMMAND, best_seconds, print_table
 
 RANDOM = np.random.default_rng(1)

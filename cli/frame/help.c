@@ -42,10 +42,10 @@ static void append_range(char *text, const hmmeda_option_info *info) {
 
 const char *help_option_meaning(const catalog_entry *entry, char text[HELP_TEXT_SIZE]) {
     const hmmeda_option_info *info = entry->info;
-    start_sentence(text, entry->option.help);
     if (info == NULL) {
-        return text;
+        return entry->option.help;
     }
+    start_sentence(text, info->help);
     if (info->type == HMMEDA_OPTION_INTEGER || info->type == HMMEDA_OPTION_REAL) {
         append_range(text, info);
     }

@@ -40,7 +40,7 @@ def browser():
 
 @pytest.fixture
 def show(command, browser, tmp_path):
-    """Opens a search's report, checks its layout wide and narrow, and returns the search's result."""
+    """Opens a search's report, checks its layout wide and narrow, and returns the result."""
 
     def open_report(subcommand, *arguments):
         path = tmp_path / "report.html"
