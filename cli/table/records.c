@@ -12,7 +12,7 @@ void records_open(record_reader *reader, const text_file *file, char separator, 
     *reader = (record_reader){.file = file, .separator = separator, .next = start, .error = error};
     csv_init(&reader->parser, CSV_EMPTY_IS_NULL);
     csv_set_delim(&reader->parser, separator == NO_SEPARATOR ? '\0' : (unsigned char)separator);
-    csv_set_blk_size(&reader->parser, 1 << 20);
+    csv_set_blk_size(&reader->parser, 1 << 14);
 }
 
 hmmeda_status records_close(record_reader *reader) {

@@ -44,9 +44,13 @@ static hmmeda_status match_labels_file(data_table *table, hmmeda_error *error) {
 
 /* Huge pages, where the system offers them, save most of the time that page faults take. */
 static double *allocate_cells(size_t count) {
-    size_t size = (count * sizeof(double) / HUGE_PAGE + 1) * HUGE_PAGE;
+    size_t size = (count + 1) * sizeof(double);
+    if (size < HUGE_PAGE) {
+        return malloc(size);
+    }
+    size += -size % HUGE_PAGE;
     double *cells = aligned_alloc(HUGE_PAGE, size);
-    if (cells != NULL && size > HUGE_PAGE) {
+    if (cells != NULL) {
         madvise(cells, size, MADV_HUGEPAGE);
     }
     return cells;
