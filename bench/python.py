@@ -36,7 +36,9 @@ OUR_OPTIONS: dict[str, Any] = {"evaluations": OUR_EVALUATIONS, "seed": 1, "threa
 PEER_EVALUATIONS = 2000
 HMM_SHAPES = [(25, 24, 24, 250), (10, 57, 8, 250), (64, 100, 100, 250), (4, 4, 1000, 100)]
 HMM_ITERATIONS = 30
-SELECTOR_SEEDS = range(1, 6)
+SELECTOR_SEEDS = range(1, 8)
+# The peers take a minute each for 8 of madelon's 500 features.
+SELECTOR_SIZES = {"spambase": 8, "madelon": 4}
 
 
 class Tour:
@@ -192,43 +194,50 @@ def selector_rows(name: str, X: Any, y: Any, size: int, fold_count: int) -> list
         "scikit-learn": fit(SequentialFeatureSelector(model, n_features_to_select=size, cv=folds)),
         "mlxtend": fit(MlxtendSelector(model, k_features=size, cv=folds)),
     }
-    goal = max(score for _, score in peers.values())
+    quickest = min(seconds for seconds, _ in peers.values())
+    goal = max(score for _, score in peers.values()) - 1e-12
 
-    def reach(seed: int) -> float:
-        for budget in (250 * 2**doubling for doubling in range(7)):
-            seconds, score = fit(FeatureSelector(None, size, None, folds, seed, evaluations=budget))
-            if score >= goal - 1e-12:
-                return seconds
-        return float("inf")
+    def our_row(strict: bool) -> list[str]:
+        settings: dict[str, Any] = {"cv": folds, "strict_ties": strict, "target": goal}
+        settings |= {"evaluations": None, "seconds": quickest / 10}
+        selectors = [FeatureSelector(size=size, random_state=i, **settings) for i in SELECTOR_SEEDS]
+        times, scores = zip(*map(fit, selectors), strict=True)
+        reached = [selector.best_score_ >= goal for selector in selectors]
+        seconds = statistics.median(np.where(reached, times, np.inf))
+        return [
+            f"`FeatureSelector({'strict_ties=True' if strict else ''})`",
+            f"{statistics.median(selector.best_score_ for selector in selectors):.4f}",
+            f"{statistics.median(scores):.4f}",
+            f"{seconds:.3f} ({sum(reached)} of {len(reached)} reached it)",
+            f"{quickest / seconds:.0f}x",
+        ]
 
-    times = [reach(seed) for seed in SELECTOR_SEEDS]
-    ours = statistics.median(times)
-    spread = f"{ours:.2f} ({min(times):.2f} to {max(times):.2f})"
-    return [
-        [name, peer, f"{score:.4f}", f"{seconds:.1f}", spread, f"{seconds / ours:.0f}x"]
-        for peer, (seconds, score) in peers.items()
-    ]
+    rows = [[peer, *[f"{score:.4f}"] * 2, f"{t:.1f}", ""] for peer, (t, score) in peers.items()]
+    return [[f"{name}, {size}", *row] for row in (*rows, our_row(False), our_row(True))]
 
 
-def report_selector(size: int, folds: int) -> None:
+def report_selector(size: int | None, folds: int) -> None:
     if not DATA.is_dir():
         print("\nFeatureSelector is skipped without the public data: set HMMEDA_DATA.")
         return
+    rows = []
+    for name, (X, y) in tables().items():
+        rows += selector_rows(name, X, y, size or SELECTOR_SIZES[name], folds)
     print_table(
-        f"Python: seconds to the score of forward selection ({size} features, 1-NN, {folds} folds)",
-        ["Table", "Peer", "Its score", "Its time", "`FeatureSelector`", "Sooner"],
-        [
-            row
-            for name, (X, y) in tables().items()
-            for row in selector_rows(name, X, y, size, folds)
-        ],
+        f"Python: time to the score of forward selection (1-NN, {folds} folds, standardised)",
+        ["Table, features", "Selector", "Own score", "By scikit-learn", "Seconds", "Sooner"],
+        rows,
+    )
+    print(
+        f"\nOurs are medians of {len(SELECTOR_SEEDS)} seeds. Each stops when its own score reaches "
+        "the better peer's, or at a tenth of the quicker peer's time."
     )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["overhead", "hmm", "selector"])
-    parser.add_argument("--size", type=int, default=4, help="features to select")
+    parser.add_argument("--size", type=int, help="features to select from both tables")
     parser.add_argument("--folds", type=int, default=3)
     arguments = parser.parse_args()
     reports: dict[str, Callable[[], None]] = {

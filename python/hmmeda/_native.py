@@ -87,7 +87,7 @@ Fold = _structure(
 Selection = _structure(
     "Selection", min_size=c_size_t, max_size=c_size_t, neighbors=c_size_t, metric=c_int,
     protocol=c_int, seed=c_uint64, folds=ctypes.POINTER(Fold), fold_count=c_size_t,
-    standardize=c_bool)
+    standardize=c_bool, strict_ties=c_bool)
 # fmt: on
 Predicate = ctypes.CFUNCTYPE(c_bool, c_void_p, c_size_t, c_void_p)
 

@@ -22,6 +22,7 @@ def neighbor_problem(
     metric: str,
     neighbors: int,
     standardize: bool,
+    strict_ties: bool = False,
 ) -> Handle:
     """A `hmmeda_problem` whose value is the mean of `metric` over the folds."""
     classes = 0
@@ -47,6 +48,7 @@ def neighbor_problem(
         folds=native_folds,
         fold_count=len(sides),
         standardize=standardize,
+        strict_ties=strict_ties,
     )
     problem = Handle(library.problem_free)
     library.problem_features(byref(table), byref(selection), byref(problem), None)

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import keyword
 import numbers
 import os
 import reprlib
@@ -44,9 +45,9 @@ def _rows(row_at: Any) -> Iterator[Any]:
 
 
 def _option(info: Any) -> Option:
-    kind = _native.OPTION_TYPES[info.type]
+    kind, name = _native.OPTION_TYPES[info.type], text(info.name).replace("-", "_")
     return Option(
-        name=text(info.name).replace("-", "_"),
+        name=name + "_" * keyword.iskeyword(name),
         type=kind,
         default=info.fallback and text(info.fallback),
         range=(info.min, info.max) if kind in ("integer", "real") else None,
@@ -83,7 +84,7 @@ def algorithms() -> dict[str, Algorithm]:
 @functools.cache
 def _types() -> dict[str, str]:
     tables = [options(), *(algorithm.options for algorithm in algorithms().values())]
-    return {name: option.type for table in tables for name, option in table.items()}
+    return {name.rstrip("_"): option.type for table in tables for name, option in table.items()}
 
 
 def has_stopping_rule(keywords: Mapping[str, Any]) -> bool:
@@ -92,6 +93,7 @@ def has_stopping_rule(keywords: Mapping[str, Any]) -> bool:
 
 
 def _set(handle: Handle, name: str, value: Any) -> None:
+    name = name.removesuffix("_")  # lambda_
     key, kind = c_string(name, "an option's name"), _types().get(name.replace("-", "_"))
     if kind is None:
         library.options_set(handle, key, b"")  # raises, in the library's words

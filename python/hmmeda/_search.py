@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._convert import view
 from ._feasible import Predicate
+from ._interrupt import interruptibly
 from ._native import Handle, failure, library, text
 from ._options import native_options
 from .errors import ArgumentError
@@ -26,6 +27,8 @@ from .result import Improvement, Result
 from .spaces import Space
 
 _NO_VALUE = 10
+# A model that learns from this many candidates and symbols at once may take noticeably long.
+_LARGE_BATCH, _MANY_SYMBOLS = 100, 20_000
 _IMPROVEMENT = struct.Struct("Qdd")
 _ID_SIZE = ctypes.sizeof(ctypes.c_uint64)
 
@@ -60,6 +63,7 @@ class Search:
         self._ask, self._next, self._pending = (
             self._guarded(library.bare(f"optimizer_{name}")) for name in ("ask", "next", "pending")
         )
+        self._plain_next = self._next
         self._tell = library.bare("optimizer_tell")
         self._batch_pointer, self._error_pointer = byref(self._batch), byref(self._error)
         self._layout = b""
@@ -69,6 +73,11 @@ class Search:
 
     def _guarded(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return functools.partial(self.predicate.guard, function) if self.predicate else function
+
+    def _cancellable(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Lets Ctrl-C end a call that may be long. A predicate stays in the caller's thread."""
+        cancel = functools.partial(library.optimizer_interrupt, self.handle)
+        return function if self.predicate else functools.partial(interruptibly, cancel, function)
 
     def _reserve(self, count: int) -> None:
         room = (ctypes.c_double * count)()
@@ -84,10 +93,11 @@ class Search:
         self._ids, self._count = c_void_p(batch.ids), c_size_t(count)
         if len(self.values) < count:
             self._reserve(count)
+            if count >= _LARGE_BATCH and count * self.length >= _MANY_SYMBOLS:
+                self._next = self._cancellable(self._plain_next)
 
     def _candidates(self, status: int) -> Any:
         if status:
-            self.count, self._layout = 0, b""
             raise failure(status, self._error)
         if (layout := bytes(self._batch)) != self._layout:
             self._look_at_batch()
@@ -128,7 +138,8 @@ class Search:
 
     def _is_last_batch(self, solutions: list[Any]) -> bool:
         """The usual case, which is quicker to see than which candidates they are."""
-        if not solutions or len(solutions) != self.count:
+        # After an ask that raised, the arrays are of an earlier batch and may be gone.
+        if not solutions or len(solutions) != self.count or bytes(self._batch) != self._layout:
             return False
         last = self._decoded()
         try:
@@ -154,9 +165,10 @@ class Search:
         library.optimizer_identify(self.handle, byref(batch), ids)
         library.optimizer_tell(self.handle, ids, values.tobytes(), count)
 
-    def run(self, driver: Any) -> None:
+    def run(self, driver: Any, cancellable: bool) -> None:
         """Lets the library evaluate an objective of its own, until the driver pauses."""
-        self._guarded(library.optimizer_run)(self.handle, byref(driver))
+        run = self._guarded(library.optimizer_run)
+        (self._cancellable(run) if cancellable else run)(self.handle, byref(driver))
 
     def done(self) -> bool:
         """Whether a stopping rule has ended the search."""

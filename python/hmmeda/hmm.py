@@ -5,7 +5,6 @@ import ctypes
 import secrets
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from ctypes import byref
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._convert import Symbols, integers, reals, whole
+from ._interrupt import interruptibly
 from ._native import Handle, library
 from .errors import ArgumentError
 
@@ -67,15 +67,6 @@ class _Packed:
             None if self.weights is None else self.weights.ctypes.data,
             count,
         )
-
-
-def _interruptibly(work: Callable[[], None], cancel: ctypes.c_bool) -> None:
-    """Only a thread that is not in the library sees Ctrl-C, so another one does the work."""
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            thread.submit(work).result()
-        finally:
-            cancel.value = True
 
 
 class HMM:
@@ -180,14 +171,14 @@ class HMM:
         iterations, threads = whole(iterations, "iterations"), whole(threads, "threads")
         settings = _native.FitSettings(iterations, tolerance, threads, ctypes.addressof(cancel))
 
-        def work(_cancel: ctypes.c_bool = cancel) -> None:
+        def work() -> None:
             with self._lock:
                 library.hmm_fit(self._handle, byref(packed.native), byref(settings), byref(report))
 
         if iterations * packed.symbols.size * max(self.states, 8) ** 2 < _BRIEF_FIT:
             work()
         else:
-            _interruptibly(work, cancel)
+            interruptibly(lambda: setattr(cancel, "value", True), work)
         self.report = FitReport(report.iterations, report.log_likelihood, report.converged)
         return self
 

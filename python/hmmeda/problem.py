@@ -19,7 +19,7 @@ from .errors import FormatError, OptionError
 from .result import Result
 from .spaces import Permutation
 
-# How long the library may search before Python looks for Ctrl-C.
+# How long the library may search between two redraws of the progress bar.
 _PAUSE_SECONDS = 0.05
 _EVERY_BATCH = 1e-9
 
@@ -33,7 +33,7 @@ def solve_natively(
     driver = _native.Driver(objective, problem.value, True, pause)
     with watching(search, progress, callback) as watch:
         while not search.done():
-            search.run(driver)
+            search.run(driver, cancellable=callback is None)
             watch.after_batch()
         return search.result()
 

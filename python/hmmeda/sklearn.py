@@ -37,6 +37,7 @@ __all__ = ["FeatureSelector"]
 
 # Whole numbers that take more values than this, some of them once, are amounts and not classes.
 _MANY_VALUES = 20
+_KERNEL_PARAMETERS = ("neighbors", "standardize", "strict_ties")
 
 
 class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
@@ -64,6 +65,9 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
     neighbors, standardize
         Without an estimator: how many neighbours vote, and whether each fold's features are
         scaled by its training rows.
+    strict_ties
+        Without an estimator, all neighbours at a tied distance vote. With this, a row counts as
+        right only if it would be whichever of them voted: the choice for KNeighborsClassifier.
     options
         Other options of the search, such as {"algorithm": "hmm-eda", "states": 5}.
     progress
@@ -94,6 +98,7 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         n_jobs: int | None = None,
         neighbors: int = 1,
         standardize: bool = False,
+        strict_ties: bool = False,
         options: Mapping[str, Any] | None = None,
         progress: bool = False,
     ) -> None:
@@ -109,6 +114,7 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         self.n_jobs = n_jobs
         self.neighbors = neighbors
         self.standardize = standardize
+        self.strict_ties = strict_ties
         self.options = options
         self.progress = progress
 
@@ -124,7 +130,8 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         if self.estimator is None and metric in METRICS:
             if params:
                 raise TypeError(f"nearest neighbours take no fit parameters: {', '.join(params)}")
-            problem = neighbor_problem(X, y, folds, sizes, metric, self.neighbors, self.standardize)
+            kernel = {name: getattr(self, name) for name in _KERNEL_PARAMETERS}
+            problem = neighbor_problem(X, y, folds, sizes, metric, **kernel)
             self.result_ = solve_natively(problem, self._search(space), self.progress)
         else:
             estimator = self._neighbors(classifies) if self.estimator is None else self.estimator

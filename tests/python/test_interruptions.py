@@ -67,6 +67,7 @@ import os, signal, sys, threading, time, hmmeda, numpy as np
 signal.signal(signal.SIGINT, signal.default_int_handler)
 space, backwards = hmmeda.Permutation(200), list(range(199, -1, -1))
 hanging = dict(target=-1, known=[(range(200), 0)], start=[backwards])
+endless_training = dict(algorithm="hmm-eda", iterations=10**6, tolerance=0)
 def press():
     os.killpg(0, signal.SIGINT)
 def soon():
@@ -89,6 +90,7 @@ except KeyboardInterrupt as error:
         "soon(); hmmeda.minimize(lambda x: x[0], space, target=-1, feasible=len)",
         "soon(); hmmeda.load(sys.argv[1]).solve(target=-1, count_repeats=True)",
         "soon(); hmmeda.HMM(32, 9).fit(np.ones((99, 99), int), 10**9, 0)",
+        "soon(); hmmeda.minimize(sum, space, target=-1, **endless_training)",
         "hmmeda.minimize(hang, space, **hanging)",
         "hmmeda.minimize(hang, space, **hanging, workers=2)",
     ],

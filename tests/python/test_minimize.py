@@ -47,7 +47,7 @@ def test_the_tables_describe_the_options():
     assert next(iter(hmmeda.algorithms())) == search().algorithm
     assert hmmeda.options()["count_repeats"][1:3] == ("flag", "false")
     assert hmmeda.options()["seed"].range == (0, 2**53 - 1)
-    assert hmmeda.algorithms()["hmm-eda"].options["mu"].default == "250"
+    assert hmmeda.algorithms()["hmm-eda"].options["lambda_"].default == "750"
 
 
 @pytest.mark.parametrize("space", SPACES.values(), ids=SPACES)

@@ -118,6 +118,19 @@ def test_the_kernel_takes_missing_cells_and_search_options():
     assert selector.result_.algorithm == "random"
 
 
+@pytest.mark.parametrize("neighbors", [1, 3])
+def test_strict_ties_never_score_above_scikit_learn(neighbors):
+    def own_score(columns, strict):
+        selector = FeatureSelector(size=2, neighbors=neighbors, strict_ties=strict)
+        return selector.fit(columns, XOR).best_score_
+
+    tied = np.round(2 * X[:, [1, 4]])
+    peer = cross_val_score(KNeighborsClassifier(neighbors), tied, XOR).mean()
+    assert 0.5 < own_score(tied, True) <= peer
+    assert own_score(tied, True) < own_score(tied, False)
+    assert own_score(X[:, [1, 4]], True) == own_score(X[:, [1, 4]], False)
+
+
 def test_too_large_a_size_keeps_everything():
     with pytest.warns(UserWarning, match="all are kept"):
         assert FeatureSelector(size=8).fit(X, XOR).support_.all()
