@@ -11,7 +11,7 @@ typedef struct glimpse {
     size_t used; /* up to the last cell that is not empty */
     size_t filled;
     size_t numbers;
-    uint8_t *kinds;
+    size_t first_kind; /* its place in `kinds` */
     bool names_label;
     bool counts_up; /* 0, 1, 2, ..., as pandas names columns */
     bool ascends;   /* as wavelengths do */
@@ -22,16 +22,15 @@ typedef struct preview {
     char separator;
     glimpse records[PREVIEW_RECORDS];
     size_t count;
+    uint8_t *kinds; /* the cell_kind of every cell */
     size_t width;   /* the commonest count of cells */
     size_t numbers; /* in the records of that width */
     hmmeda_status status;
     hmmeda_error error;
 } preview;
 
-static void free_preview(preview *seen) {
-    for (size_t i = 0; i < seen->count; i++) {
-        free(seen->records[i].kinds);
-    }
+static cell_kind kind_at(const preview *seen, const glimpse *record, size_t column) {
+    return column < record->count ? seen->kinds[record->first_kind + column] : CELL_MISSING;
 }
 
 static bool names_label(cell source, const char *label, bool is_last) {
@@ -42,7 +41,8 @@ static bool names_label(cell source, const char *label, bool is_last) {
            (cell_is(source, "label") || cell_is(source, "class") || cell_is(source, "target"));
 }
 
-static void look_at(const record_reader *reader, const char *label, glimpse *record) {
+static void look_at(const record_reader *reader, const char *label, glimpse *record,
+                    uint8_t *kinds) {
     double last = -INFINITY;
     size_t rising = 0;
     size_t counting = 0;
@@ -51,7 +51,7 @@ static void look_at(const record_reader *reader, const char *label, glimpse *rec
         double value = 0;
         cell_kind kind = cell_feature(source, '.', &value);
         kind = kind == CELL_TEXT ? cell_feature(source, ',', &value) : kind;
-        record->kinds[i] = (uint8_t)kind;
+        kinds[record->first_kind + i] = (uint8_t)kind;
         record->used = source.length > 0 ? i + 1 : record->used;
         record->filled += source.length > 0;
         record->names_label |=
@@ -88,19 +88,22 @@ static void take_preview(const text_file *file, char separator, const char *labe
     *seen = (preview){.separator = separator};
     record_reader reader;
     records_open(&reader, file, separator, (text_place){0}, &seen->error);
+    size_t cells = 0;
     while (seen->count < PREVIEW_RECORDS &&
            (seen->count < LEAST_PREVIEW_RECORDS || reader.next.offset < PREVIEW_BYTES)) {
-        glimpse record = {.place = reader.next};
+        glimpse record = {.place = reader.next, .first_kind = cells};
         if (!records_next(&reader)) {
             break;
         }
         record.count = reader.count;
-        record.kinds = malloc(reader.count);
-        if (record.kinds == NULL) {
+        cells += reader.count;
+        uint8_t *kinds = realloc(seen->kinds, cells);
+        if (kinds == NULL) {
             reader.status = NO_MEMORY(&seen->error);
             break;
         }
-        look_at(&reader, label, &record);
+        seen->kinds = kinds;
+        look_at(&reader, label, &record, kinds);
         seen->records[seen->count++] = record;
     }
     seen->status = records_close(&reader);
@@ -123,10 +126,10 @@ static void choose_separator(const text_file *file, const char *label, preview *
         preview other;
         take_preview(file, *separator, label, &other);
         if (merit(&other) > merit(best)) {
-            free_preview(best);
+            free(best->kinds);
             *best = other;
         } else {
-            free_preview(&other);
+            free(other.kinds);
         }
     }
 }
@@ -135,8 +138,7 @@ static void choose_separator(const text_file *file, const char *label, preview *
 static bool holds_numbers(const preview *seen, size_t column) {
     int balance = 0;
     for (size_t i = seen->count / 2; i < seen->count; i++) {
-        const glimpse *record = &seen->records[i];
-        cell_kind kind = column < record->count ? record->kinds[column] : CELL_MISSING;
+        cell_kind kind = kind_at(seen, &seen->records[i], column);
         balance += (kind == CELL_NUMBER) - (kind == CELL_TEXT);
     }
     return balance > 0;
@@ -146,7 +148,7 @@ static bool holds_numbers(const preview *seen, size_t column) {
 static bool is_wordy(const preview *seen, const glimpse *record) {
     size_t words = 0;
     for (size_t i = 0; i < record->count; i++) {
-        words += record->kinds[i] == CELL_TEXT && holds_numbers(seen, i);
+        words += kind_at(seen, record, i) == CELL_TEXT && holds_numbers(seen, i);
     }
     return words > record->numbers;
 }
@@ -154,8 +156,8 @@ static bool is_wordy(const preview *seen, const glimpse *record) {
 static bool is_numbered_header(const preview *seen, size_t index) {
     const glimpse *record = &seen->records[index];
     const glimpse *next = &seen->records[index + (index + 1 < seen->count)];
-    bool last_is_word =
-        record->kinds[record->used - 1] == CELL_TEXT && holds_numbers(seen, record->used - 1);
+    bool last_is_word = kind_at(seen, record, record->used - 1) == CELL_TEXT &&
+                        holds_numbers(seen, record->used - 1);
     return record->names_label || last_is_word ||
            ((record->counts_up || record->ascends) && !next->counts_up && !next->ascends);
 }
@@ -234,6 +236,6 @@ hmmeda_status layout_detect(const text_file *file, const layout_hints *hints, ta
     } else {
         place_rows(&seen, hints->header, layout);
     }
-    free_preview(&seen);
+    free(seen.kinds);
     return status == HMMEDA_OK ? layout_find_decimal_mark(file, layout, error) : status;
 }

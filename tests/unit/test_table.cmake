@@ -1,0 +1,8 @@
+if(TARGET hmmeda_command_parts)
+  foreach(function malloc calloc realloc reallocarray aligned_alloc strdup strndup free)
+    target_link_options(${name} PRIVATE LINKER:--wrap=${function})
+  endforeach()
+  target_sources(${name} PRIVATE unit/allocation/failing.c)
+  target_link_libraries(${name} PRIVATE hmmeda_command_parts)
+  target_compile_definitions(${name} PRIVATE HAVE_COMMAND)
+endif()
