@@ -102,14 +102,14 @@ static size_t fill_chunk(evaluation *work, size_t count) {
 static size_t evaluate_chunk(evaluation *work, size_t left) {
     hmmeda_optimizer *search = work->search;
     size_t count = left < CHUNK ? left : CHUNK;
-    size_t filled = count;
+    size_t filled = 0;
     if (work->chunks++ % TIMED_ONE_IN == 0) {
         double start = clock_seconds();
         filled = fill_chunk(work, count);
         search->evaluation_seconds = (clock_seconds() - start) / (double)count;
     } else if (is_worth_threads(work, count)) {
         thread_pool_run(search->threads, count, evaluate_into_chunk, work);
-        for (filled = 0; filled < count && !was_cut_short(work, work->values[filled]);) {
+        while (filled < count && !was_cut_short(work, work->values[filled])) {
             filled++;
         }
     } else {

@@ -33,3 +33,13 @@ def test_lists_of_passes_are_measured(command):
     result, usual = search(command, "llvm", "--evaluations", "16")
     assert result["failures"] == 0
     assert usual / 2 < result["value"] < usual * 2
+
+
+def test_the_documented_check_is_the_journals():
+    page = (EXAMPLES.parent / "docs" / "journal.md").read_text()
+    names = {}
+    exec(page[page.index("def check(") :].partition("```")[0], names)
+    header, _, *rows = (EXAMPLES.parent / "tests/unit/journal-v1.tsv").read_bytes().splitlines()
+    for line in (header, *rows):
+        text, _, check = line.rpartition(b"\t")
+        assert names["check"](text) == check.decode()

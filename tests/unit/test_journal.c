@@ -183,6 +183,42 @@ TEST(pending_candidates_outlive_restarts_and_changes_of_algorithm) {
     assert_int_equal(count_text(saved, "\nrestart\t"), 1);
 }
 
+/* Random asks and tells. Returns a fingerprint of every candidate that was handed out. */
+static uint64_t wander(const char *words, uint64_t seed, bool restarts) {
+    store("", 0);
+    rng random = rng_seeded(seed, 1);
+    uint64_t fingerprint = 0;
+    hmmeda_optimizer *search = optimizer_from(space, laboratory(words));
+    for (int step = 0; step < 30; step++) {
+        hmmeda_batch batch;
+        assert_ok(
+            hmmeda_optimizer_ask(search, (size_t)rng_below(&random, 12), &batch, &test_error));
+        for (size_t i = 0; i < batch.count * ITEMS; i++) {
+            fingerprint = mix_bits(fingerprint + (uint64_t)batch.symbols[i]);
+        }
+        assert_ok(hmmeda_optimizer_pending(search, &batch, &test_error));
+        double share = rng_chance(&random, 0.3) ? 1 : 0.6;
+        for (size_t i = batch.count; i-- > 0;) {
+            tell_range(search, &batch, i, i + rng_chance(&random, share));
+        }
+        if (rng_chance(&random, 0.3) && restarts) {
+            hmmeda_optimizer_free(search);
+            search = optimizer_from(space, laboratory(words));
+        }
+    }
+    hmmeda_optimizer_free(search);
+    return fingerprint;
+}
+
+TEST(restarts_change_nothing_in_any_order_of_asks_and_tells) {
+    static const char *const variants[] = {
+        "seed=1", "seed=2 noisy evaluations=300", "seed=3 count-repeats evaluations=5000",
+        "seed=4 algorithm=hmm-eda mu=10 lambda=20 states=3", "seed=5 algorithm=anneal"};
+    for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
+        assert_int_equal(wander(variants[i], i, true), wander(variants[i], i, false));
+    }
+}
+
 TEST(a_plain_loop_that_was_killed_after_an_ask_still_ends) {
     hmmeda_optimizer *search = optimizer_from(space, JOURNALED("evaluations=30"));
     hmmeda_batch batch;
@@ -314,6 +350,7 @@ int main(void) {
         WITH_FILE(a_search_limited_in_seconds_replays_too),
         WITH_FILE(after_diverging_nothing_is_paid_twice_and_replay_works_again),
         WITH_FILE(pending_candidates_outlive_restarts_and_changes_of_algorithm),
+        WITH_FILE(restarts_change_nothing_in_any_order_of_asks_and_tells),
         WITH_FILE(a_plain_loop_that_was_killed_after_an_ask_still_ends),
         WITH_FILE(another_search_is_refused_and_the_file_left_alone),
         WITH_FILE(damage_is_reported_with_its_line),

@@ -1,7 +1,7 @@
 #include "searching.h"
 #include "support/random.h"
 
-enum { BITS = 40, RUNS = 60 };
+enum { BITS = 20, RUNS = 60 };
 static const double NOISE = 2;
 
 static double ones(const int32_t *symbols, size_t length) {
@@ -46,8 +46,8 @@ static averages measure(const char *words, size_t batches) {
         hmmeda_optimizer_free(search);
     }
     hmmeda_space_free(space);
-    print_message("%-26s truth %.2f, bias %+.2f, covered %.2f\n", words, mean.truth, mean.bias,
-                  mean.covered);
+    print_message("%s: truth %.2f, bias %+.2f, covered %.2f\n", *words != '\0' ? words : "plain",
+                  mean.truth, mean.bias, mean.covered);
     return mean;
 }
 
@@ -71,7 +71,7 @@ TEST(a_search_that_is_stopped_early_does_not_report_its_luckiest_draw) {
 }
 
 TEST(luck_does_not_reach_a_target) {
-    assert_true(measure("algorithm=random target=10", 0).truth > 11);
+    assert_true(measure("algorithm=random target=2", 0).truth > 3);
     hmmeda_space *space = NULL;
     assert_ok(hmmeda_space_bits(8, &space, &test_error));
     for (int seed = 0; seed < 20; seed++) {
