@@ -29,6 +29,7 @@ static hmmeda_status read_settings(const arguments *args, run_settings *settings
     double workers = library_number(args, "workers", 1);
     *settings = (run_settings){.jobs = workers < MAX_JOBS ? (size_t)workers : MAX_JOBS,
                                .seconds = library_number(args, "seconds", 0),
+                               .maximize = arguments_flag(args, "maximize"),
                                .journaled = arguments_text(args, "journal") != NULL};
     hmmeda_status status = arguments_count(args, "jobs", 1, MAX_JOBS, &settings->jobs, error);
     if (status == HMMEDA_OK && arguments_text(args, "workers") == NULL) {

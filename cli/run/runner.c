@@ -123,6 +123,11 @@ static void on_attempted(job *worker, double value) {
     runner *self = worker->plan->owner;
     hmmeda_optimizer *optimizer = self->session->optimizer;
     self->flush_hint_at = worker->answered ? 0 : self->flush_hint_at;
+    if (value == (self->settings->maximize ? INFINITY : -INFINITY)) {
+        failure_describe(&worker->reason,
+                         "it printed %g, but an infeasible candidate's value is %g", value, -value);
+        value = NAN;
+    }
     if (isnan(value) && worker->attempts++ < self->settings->retries) {
         self->retries++;
         job_attempt(worker);

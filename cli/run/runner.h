@@ -14,6 +14,7 @@ typedef struct run_settings {
     size_t retries;
     double timeout; /* seconds; 0: none, like `seconds` */
     double seconds;
+    bool maximize;
     bool journaled;
 } run_settings;
 

@@ -149,9 +149,10 @@ static void tell_one(hmmeda_optimizer *search, id_entry *entry, double value) {
         record row = {.event = EVENT_EVALUATED, .number = entry->id, .value = value};
         seconds = search_record(search, row, &candidate);
     }
-    ledger_tell(book, entry, search_cost(search, value), seconds);
+    double cost = search_cost(search, value);
+    ledger_tell(book, entry, cost, seconds);
     if (!search->trial.succeeded) {
-        search_note_opening(search, entry->id, value);
+        search_note_opening(search, entry->id, cost);
     }
     search->empty_asks = 0;
 }

@@ -1,6 +1,7 @@
 #include "search/cache.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { FIRST_CAPACITY = 256, INDEX_CELLS_AN_ENTRY = 2, PREFETCH_DISTANCE = 16 };
 
@@ -34,6 +35,20 @@ static void forget_older_half(cache *seen) {
     seen->count = kept;
 }
 
+/* Lookups land anywhere in the index, so on small pages each would miss the TLB as well. */
+static uint32_t *allocate_index(size_t cells) {
+    enum { HUGE_PAGE = 1 << 21 };
+    size_t size = cells * sizeof(uint32_t);
+    if (size < HUGE_PAGE) {
+        return malloc(size);
+    }
+    uint32_t *index = aligned_alloc(HUGE_PAGE, size);
+    if (index != NULL) {
+        madvise(index, size, MADV_HUGEPAGE);
+    }
+    return index;
+}
+
 static bool grow(cache *seen) {
     if (seen->capacity > UINT32_MAX / (4 * INDEX_CELLS_AN_ENTRY)) {
         return false;
@@ -44,10 +59,11 @@ static bool grow(cache *seen) {
         return false;
     }
     seen->entries = entries;
-    uint32_t *index = reallocarray(seen->index, capacity, INDEX_CELLS_AN_ENTRY * sizeof *index);
+    uint32_t *index = allocate_index((size_t)INDEX_CELLS_AN_ENTRY * capacity);
     if (index == NULL) {
         return false;
     }
+    free(seen->index);
     seen->index = index;
     seen->capacity = capacity;
     seen->mask = INDEX_CELLS_AN_ENTRY * capacity - 1;

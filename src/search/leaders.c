@@ -1,6 +1,5 @@
 #include "search/leaders.h"
 
-#include <float.h>
 #include <math.h>
 
 enum {
@@ -113,13 +112,12 @@ void leaders_add(leaderboard *board, const sample *drawn) {
         *entry = (leader){.key = drawn->key, .candidate = entry->candidate};
         solution_copy(&entry->candidate, &drawn->candidate);
     }
-    /* The best infinity would turn a mean into NaN. */
-    double cost = fmax(drawn->cost, -DBL_MAX);
+
     if (drawn->for_report) {
-        moments_add(&entry->reported, cost);
+        moments_add(&entry->reported, drawn->cost);
         return;
     }
-    board->noise_squares += moments_add(&entry->ranking, cost);
+    board->noise_squares += moments_add(&entry->ranking, drawn->cost);
     board->noise_count += entry->ranking.count > 1;
     entry->uncertainty = 1 / sqrt(entry->ranking.count);
 }

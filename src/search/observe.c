@@ -4,7 +4,7 @@
 
 static void improve(hmmeda_optimizer *search, tally *score, const solution *candidate, double cost,
                     uint64_t evaluation, double seconds) {
-    hmmeda_improvement step = {evaluation, search_cost(search, cost),
+    hmmeda_improvement step = {evaluation, search_value(search, cost),
                                seconds >= 0 ? seconds : search_seconds(search)};
     solution shown = search_show(search, candidate);
     tally_improve(score, &shown, cost, step);
@@ -35,7 +35,7 @@ static void follow_winner(hmmeda_optimizer *search, double seconds) {
         state->winner = winner->key;
     }
     score->best_cost = mean;
-    score->history[score->history_length - 1].value = search_cost(search, mean);
+    score->history[score->history_length - 1].value = search_value(search, mean);
 }
 
 static void sample_told(search_state *state, uint32_t index) {

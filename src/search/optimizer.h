@@ -95,9 +95,14 @@ static inline bool search_is_interrupted(const hmmeda_optimizer *search) {
     return __atomic_load_n(&search->interrupted, __ATOMIC_RELAXED);
 }
 
-/* Costs are minimised. Turning one back into a value is the same step. */
+/* Costs are minimised. The best infinity can be neither reported nor beaten, so it is a failure. */
 static inline double search_cost(const hmmeda_optimizer *search, double value) {
-    return isnan(value) ? NAN : search->settings.maximize ? -value : value;
+    double cost = search->settings.maximize ? -value : value;
+    return cost > -INFINITY ? cost : NAN;
+}
+
+static inline double search_value(const hmmeda_optimizer *search, double cost) {
+    return search->settings.maximize ? -cost : cost;
 }
 
 /* optimizer.c */

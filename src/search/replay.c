@@ -150,7 +150,7 @@ static void survey(replay *pass, const record *row, off_t start) {
     if (row->event == EVENT_RESTART) {
         pass->last_restart = pass->search->log->size;
     }
-    if (row->event == EVENT_EVALUATED && isnan(row->value)) {
+    if (row->event == EVENT_EVALUATED && isnan(search_cost(pass->search, row->value))) {
         pass->first_failure = pass->first_failure > 0 ? pass->first_failure : start;
     } else if (event_has_solution(row->event) && row->event != EVENT_START) {
         pass->holds_value = true;

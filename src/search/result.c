@@ -38,7 +38,7 @@ hmmeda_status hmmeda_optimizer_result(hmmeda_optimizer *optimizer, hmmeda_result
         .stop = stop,
         .solution = found ? score.best.symbols : NULL,
         .length = found ? (size_t)score.best.length : 0,
-        .value = found ? search_cost(optimizer, score.best_cost) : NAN,
+        .value = found ? search_value(optimizer, score.best_cost) : NAN,
         .samples = found,
         .evaluations = score.values + state->charged,
         .budget = state->allowed,

@@ -159,6 +159,12 @@ def test_bad_input_is_refused_before_anything_runs(command, tmp_path, words, sta
     assert not (tmp_path / "ran").exists()
 
 
+def test_only_the_worst_infinity_marks_the_infeasible(command):
+    assert "6 were infeasible" in command("run", *ABC, "--", "echo", "inf", status=1).stderr
+    errors = command("run", *ABC, "--maximize", "--", "echo", "inf", status=1).stderr
+    assert "an infeasible candidate's value is -inf" in errors
+
+
 def test_a_stopping_rule_and_a_real_program_are_needed(command, tmp_path):
     assert "stopping rule" in command("run", "--bits", 2, "--", "true", status=2).stderr
     (tmp_path / "score").write_text("echo 1\n")

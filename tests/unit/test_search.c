@@ -72,7 +72,7 @@ TEST(subsets_come_sorted_and_the_shorter_of_equals_wins) {
 }
 
 static double fails_or_is_infeasible(const int32_t *symbols, size_t length, void *user) {
-    return symbols[0] == 0   ? NAN
+    return symbols[0] == 0   ? (symbols[1] == 1 ? INFINITY : NAN)
            : symbols[0] == 1 ? -INFINITY
                              : weighted_sum(symbols, length, user);
 }
