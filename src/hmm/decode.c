@@ -31,8 +31,8 @@ static inline size_t best_state(const double *scores, const double *steps, size_
 
 /* Both ways of finding the path return its score, and write it only if that is finite. */
 
-TILE double trace_few(const hmm_tables *tables, const int32_t *symbols, size_t states,
-                      uint32_t *choices, int32_t *path) {
+INLINE double trace_few(const hmm_tables *tables, const int32_t *symbols, size_t states,
+                        uint32_t *choices, int32_t *path) {
     const double *transitions = tables->values + transitions_at(tables);
     double reached[FEW_STATES];
     double scores[FEW_STATES] = {0};

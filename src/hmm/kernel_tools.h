@@ -2,35 +2,25 @@
 #ifndef HMMEDA_HMM_KERNEL_TOOLS_H
 #define HMMEDA_HMM_KERNEL_TOOLS_H
 
+#include "support/inlining.h"
 #include "support/simd.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED
-#endif
-#endif
-
 /* A tile's size is a constant where it is called, so its loops unroll and its sums stay in
  * registers. With a sanitizer's checks in every copy, that would take minutes to compile. */
 #ifdef SANITIZED
-#define TILE static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 1")
 #elif defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed" /* where a caller's size is not a constant */
-#define TILE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
-#define TILE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
-TILE double vdouble_sum(vdouble value) {
+INLINE double vdouble_sum(vdouble value) {
     typedef double pair __attribute__((vector_size(16)));
     union {
         vdouble whole;

@@ -11,7 +11,7 @@ enum { CHAIN_TILE = VECTOR_REGISTERS == 32 ? 16 : 12, PAIR_TILE = VECTOR_REGISTE
 enum { FEW_SYMBOLS = 4 };
 
 /* A "column" is a vector for each state, padded to a multiple of four. */
-TILE size_t column_size(size_t states) {
+INLINE size_t column_size(size_t states) {
     return states + -states % 4;
 }
 
@@ -37,8 +37,8 @@ static inline void fill_by_state(emission_table table, size_t states) {
     }
 }
 
-TILE void look_up_emissions(emission_table table, size_t states, const int32_t *rows,
-                            vfloat *column) {
+INLINE void look_up_emissions(emission_table table, size_t states, const int32_t *rows,
+                              vfloat *column) {
     if (QUADS > 1 && table.symbols <= FEW_SYMBOLS) {
         vint32 symbols = *(const vint32 *)rows;
         for (size_t state = 0; state < states; state++) {
@@ -58,8 +58,8 @@ TILE void look_up_emissions(emission_table table, size_t states, const int32_t *
     }
 }
 
-TILE void add_emissions(emission_table table, size_t states, const int32_t *rows,
-                        const vfloat *column) {
+INLINE void add_emissions(emission_table table, size_t states, const int32_t *rows,
+                          const vfloat *column) {
     if (table.symbols <= FEW_SYMBOLS) {
         vint32 symbols = *(const vint32 *)rows;
         for (size_t state = 0; state < states; state++) {
@@ -110,8 +110,8 @@ typedef struct column_pairs {
     size_t count;
 } column_pairs;
 
-TILE void add_pair_tile(column_pairs pairs, size_t height, size_t width, double *gradient,
-                        size_t stride) {
+INLINE void add_pair_tile(column_pairs pairs, size_t height, size_t width, double *gradient,
+                          size_t stride) {
     vfloat sums[PAIR_TILE][4];
     UNROLLED for (size_t from = 0; from < height; from++) {
         UNROLLED for (size_t to = 0; to < 4; to++) {
@@ -130,8 +130,8 @@ TILE void add_pair_tile(column_pairs pairs, size_t height, size_t width, double 
     }
 }
 
-TILE void add_pair_band(column_pairs pairs, size_t height, size_t states, double *gradient,
-                        size_t stride) {
+INLINE void add_pair_band(column_pairs pairs, size_t height, size_t states, double *gradient,
+                          size_t stride) {
     for (; states >= 4; states -= 4, pairs.targets += 4, gradient += 4) {
         add_pair_tile(pairs, height, 4, gradient, stride);
     }

@@ -30,7 +30,7 @@ enum { QUADS = FLOAT_LANES / 4 };
 #endif
 
 /* Transposes the 4 x 4 matrix that four vectors hold in each quad. */
-TILE void transpose_within_quads(vfloat rows[4]) {
+INLINE void transpose_within_quads(vfloat rows[4]) {
     vfloat low01 = SHUFFLE(rows[0], rows[1], IN_EACH_QUAD(0, 4, 1, 5));
     vfloat high01 = SHUFFLE(rows[0], rows[1], IN_EACH_QUAD(2, 6, 3, 7));
     vfloat low23 = SHUFFLE(rows[2], rows[3], IN_EACH_QUAD(0, 4, 1, 5));
@@ -42,7 +42,7 @@ TILE void transpose_within_quads(vfloat rows[4]) {
 }
 
 /* Quad q of vector v changes places with quad v of vector q. */
-TILE void transpose_quads(vfloat rows[QUADS]) {
+INLINE void transpose_quads(vfloat rows[QUADS]) {
 #if VECTOR_BYTES == 64
 #define OF_QUADS(a, b, c, d) WHOLE_QUAD(a), WHOLE_QUAD(b), WHOLE_QUAD(c), WHOLE_QUAD(d)
     vfloat low01 = SHUFFLE(rows[0], rows[1], OF_QUADS(0, 1, 4, 5));
@@ -64,8 +64,8 @@ TILE void transpose_quads(vfloat rows[QUADS]) {
 
 /* Each lane has its own row of the table. Column c of all of them becomes `columns[c]`, for the
  * first 4 x `quads` columns. */
-TILE void gather_tile(const float *table, size_t stride, const int32_t *rows, size_t quads,
-                      vfloat *columns) {
+INLINE void gather_tile(const float *table, size_t stride, const int32_t *rows, size_t quads,
+                        vfloat *columns) {
     vfloat parts[4][QUADS];
     UNROLLED for (size_t lane = 0; lane < 4; lane++) {
         UNROLLED for (size_t quad = 0; quad < QUADS; quad++) {
@@ -83,8 +83,8 @@ TILE void gather_tile(const float *table, size_t stride, const int32_t *rows, si
 }
 
 /* The reverse, adding to the table. */
-TILE void scatter_tile(float *table, size_t stride, const int32_t *rows, size_t quads,
-                       const vfloat *columns) {
+INLINE void scatter_tile(float *table, size_t stride, const int32_t *rows, size_t quads,
+                         const vfloat *columns) {
     vfloat parts[QUADS][4];
     UNROLLED for (size_t quad = 0; quad < QUADS; quad++) {
         UNROLLED for (size_t column = 0; column < 4; column++) {
@@ -105,7 +105,7 @@ TILE void scatter_tile(float *table, size_t stride, const int32_t *rows, size_t 
 }
 
 /* Adds the sum of each of four vectors to its own target. */
-TILE void add_four_sums(double *targets, const vfloat four[4]) {
+INLINE void add_four_sums(double *targets, const vfloat four[4]) {
     typedef float quad __attribute__((vector_size(16)));
     vfloat first = SHUFFLE(four[0], four[1], IN_EACH_QUAD(0, 4, 1, 5)) +
                    SHUFFLE(four[0], four[1], IN_EACH_QUAD(2, 6, 3, 7));
@@ -124,12 +124,12 @@ TILE void add_four_sums(double *targets, const vfloat four[4]) {
     *(four_doubles *)targets += __builtin_convertvector(sums, four_doubles);
 }
 
-TILE vfloat choose(vint32 mask, vfloat if_set, vfloat otherwise) {
+INLINE vfloat choose(vint32 mask, vfloat if_set, vfloat otherwise) {
     return (vfloat)((mask & (vint32)if_set) | (~mask & (vint32)otherwise));
 }
 
 /* Lane l of the result is lane `indices[l]` of the table. SSE2 has no instruction for it. */
-TILE vfloat permute(vfloat table, vint32 indices) {
+INLINE vfloat permute(vfloat table, vint32 indices) {
 #ifdef __clang__
     return __builtin_shufflevector(table, indices);
 #else
@@ -139,7 +139,7 @@ TILE vfloat permute(vfloat table, vint32 indices) {
 
 /* The natural logarithm of what is left of each value once `exponent` is set to its nearest power
  * of two, by the series of 2 atanh. */
-TILE vfloat split_logarithm(vfloat value, vint32 *exponent) {
+INLINE vfloat split_logarithm(vfloat value, vint32 *exponent) {
     *exponent = binary_exponent(value * (float)M_SQRT2);
     vfloat fraction = value * power_of_two(-*exponent);
     vfloat ratio = (fraction - 1) / (fraction + 1);

@@ -22,13 +22,13 @@ typedef struct sweep {
 } sweep;
 
 /* In vectors. Being odd, it spreads the steps over the cache's sets. */
-TILE size_t step_size(size_t states) {
+INLINE size_t step_size(size_t states) {
     return 2 * column_size(states) + 1;
 }
 
 /* How many steps' transitions are summed as one matrix product. With few states, they stay
  * within the first cache. */
-TILE size_t pair_block(size_t states) {
+INLINE size_t pair_block(size_t states) {
     return states <= 16 ? 32 : 64;
 }
 
@@ -85,7 +85,7 @@ typedef struct step {
 } step;
 
 /* Returns what the pass sums: the forward or the backward value. */
-TILE vfloat finish_state(const step *now, size_t state, vfloat value) {
+INLINE vfloat finish_state(const step *now, size_t state, vfloat value) {
     vfloat emitted = now->emitted[state];
     if (now->backward) {
         vfloat reached = now->reached[state];
@@ -104,7 +104,7 @@ TILE vfloat finish_state(const step *now, size_t state, vfloat value) {
     return alpha;
 }
 
-TILE vfloat step_tile(const step *now, size_t first, size_t width) {
+INLINE vfloat step_tile(const step *now, size_t first, size_t width) {
     vfloat sums[CHAIN_TILE];
     UNROLLED for (size_t state = 0; state < width; state++) {
         sums[state] = now->offset;
@@ -123,7 +123,7 @@ TILE vfloat step_tile(const step *now, size_t first, size_t width) {
     return totals[0] + totals[1];
 }
 
-TILE vfloat take_step(const step *now, size_t states, bool unrolled) {
+INLINE vfloat take_step(const step *now, size_t states, bool unrolled) {
     if (unrolled) {
         return step_tile(now, 0, states);
     }
@@ -146,8 +146,8 @@ typedef struct likelihood {
     vint32 exponent;
 } likelihood;
 
-TILE likelihood forward(const sweep *pass, const hmm_batch *batch, vint32 lengths, size_t states,
-                        bool unrolled) {
+INLINE likelihood forward(const sweep *pass, const hmm_batch *batch, vint32 lengths, size_t states,
+                          bool unrolled) {
     size_t column = column_size(states);
     const int32_t *rows = batch->rows;
     emission_table emissions = pass->emissions;
@@ -208,8 +208,8 @@ static void drain(sweep *pass, size_t states) {
 }
 
 /* Returns the sum of all backward values. */
-TILE vfloat backward(sweep *pass, const hmm_batch *batch, vint32 lengths, vfloat last_beta,
-                     size_t states, bool unrolled) {
+INLINE vfloat backward(sweep *pass, const hmm_batch *batch, vint32 lengths, vfloat last_beta,
+                       size_t states, bool unrolled) {
     size_t column = column_size(states);
     size_t pitch = step_size(states);
     emission_table emissions = pass->emissions;
@@ -270,11 +270,12 @@ static void add_to_tally(hmm_tally *tally, likelihood end, vfloat weights, vfloa
         sum += weights[lane] * (logarithm[lane] + exponent[lane] * M_LN2);
     }
     tally->log_likelihood += sum;
-    tally->noise += vfloat_sum((lost + BACKWARD_LOSS) * __builtin_convertvector(lengths, vfloat));
+    tally->noise += vfloat_sum((lost + BACKWARD_LOSS) *
+                               __builtin_convertvector(lengths & (weights > 0), vfloat));
 }
 
-TILE bool sweep_batch(sweep *pass, hmm_batch *batch, hmm_tally *tally, size_t states,
-                      bool unrolled) {
+INLINE bool sweep_batch(sweep *pass, hmm_batch *batch, hmm_tally *tally, size_t states,
+                        bool unrolled) {
     vint32 lengths;
     memcpy(&lengths, batch->lengths, sizeof lengths);
     vfloat weights = vfloat_load(batch->weights);

@@ -63,7 +63,7 @@ typedef struct product {
     vfloat totals[WIDTH];
 } product;
 
-TILE void finish(product *job, size_t row, size_t part, vfloat value) {
+INLINE void finish(product *job, size_t row, size_t part, vfloat value) {
     vfloat *output = job->output + row * job->output_pitch + part;
     if (job->stage == TRANSITIONS) {
         *output += value;
@@ -85,7 +85,7 @@ TILE void finish(product *job, size_t row, size_t part, vfloat value) {
     job->totals[row] += value;
 }
 
-TILE void multiply_tile(product *job, size_t height, size_t first, size_t width) {
+INLINE void multiply_tile(product *job, size_t height, size_t first, size_t width) {
     vfloat sums[WIDTH][TILE_VECTORS];
     UNROLLED for (size_t row = 0; row < height; row++) {
         UNROLLED for (size_t part = 0; part < width; part++) {
@@ -110,7 +110,7 @@ TILE void multiply_tile(product *job, size_t height, size_t first, size_t width)
     }
 }
 
-TILE void multiply(product *job, size_t height) {
+INLINE void multiply(product *job, size_t height) {
     for (size_t first = 0; first < job->vectors;) {
         size_t tile = next_tile(job->vectors - first, TILE_VECTORS);
         UNROLLED for (size_t width = 1; width <= TILE_VECTORS; width++) {
@@ -122,7 +122,8 @@ TILE void multiply(product *job, size_t height) {
     }
 }
 
-TILE product step_product(const sweep *pass, const hmm_batch *batch, stage which, size_t position) {
+INLINE product step_product(const sweep *pass, const hmm_batch *batch, stage which,
+                            size_t position) {
     const hmm_tables *tables = pass->tables;
     product job;
     job.stage = which;
@@ -263,7 +264,7 @@ static bool sweep_batch(sweep *pass, hmm_batch *batch, hmm_tally *tally) {
         batch->rejected |= (uint32_t) !(lost <= weights[row] * NEGLIGIBLE_SHARE) << row;
         tally->log_likelihood +=
             weights[row] * (log((double)ends[row].sum) + ends[row].exponent * M_LN2);
-        tally->noise += (double)(lost + BACKWARD_LOSS) * batch->lengths[row];
+        tally->noise += weights[row] > 0 ? (double)(lost + BACKWARD_LOSS) * batch->lengths[row] : 0;
     }
     return batch->rejected == rejected;
 }

@@ -31,11 +31,11 @@ typedef struct product {
     double *result;
 } product;
 
-TILE vdouble *vector_at(const double *row, size_t index) {
+INLINE vdouble *vector_at(const double *row, size_t index) {
     return (vdouble *)row + index;
 }
 
-TILE vdouble larger(vdouble left, vdouble right) {
+INLINE vdouble larger(vdouble left, vdouble right) {
     vdouble result = left;
     for (int lane = 0; lane < DOUBLE_LANES; lane++) {
         result[lane] = left[lane] > right[lane] ? left[lane] : right[lane];
@@ -43,7 +43,7 @@ TILE vdouble larger(vdouble left, vdouble right) {
     return result;
 }
 
-TILE void multiply_tile(product job, size_t first, size_t width) {
+INLINE void multiply_tile(product job, size_t first, size_t width) {
     vdouble sums[MAX_CHAINS][TILE_VECTORS];
     UNROLLED for (size_t chain = 0; chain < job.chains; chain++) {
         UNROLLED for (size_t part = 0; part < width; part++) {
@@ -76,7 +76,7 @@ TILE void multiply_tile(product job, size_t first, size_t width) {
     }
 }
 
-TILE void multiply(product job, size_t vectors) {
+INLINE void multiply(product job, size_t vectors) {
     size_t first = 0;
     for (; first + TILE_VECTORS <= vectors; first += TILE_VECTORS) {
         multiply_tile(job, first, TILE_VECTORS);
@@ -88,19 +88,19 @@ TILE void multiply(product job, size_t vectors) {
     }
 }
 
-TILE size_t vector_count(const hmm_tables *tables) {
+INLINE size_t vector_count(const hmm_tables *tables) {
     return (tables->states + DOUBLE_LANES - 1) / DOUBLE_LANES;
 }
 
 /* Moves consecutive rows through a square matrix. */
-TILE void step(const hmm_tables *tables, product_kind kind, size_t chains, const double *rows,
-               const double *matrix, double *result) {
+INLINE void step(const hmm_tables *tables, product_kind kind, size_t chains, const double *rows,
+                 const double *matrix, double *result) {
     size_t stride = tables->stride;
     multiply((product){kind, chains, rows, stride, 1, matrix, tables->states, stride, result},
              vector_count(tables));
 }
 
-TILE void store_unaligned(double *row, size_t index, vdouble value) {
+INLINE void store_unaligned(double *row, size_t index, vdouble value) {
     memcpy(row + index * DOUBLE_LANES, &value, sizeof value);
 }
 
@@ -123,8 +123,8 @@ typedef struct forward_end {
 /* Beside the forward values runs a second chain, which gains at each step all that underflow could
  * have taken from the first. If it ends negligible, nothing that matters was lost. The lattice, if
  * any, gets each position's values before its emission, and then the scale applied after. */
-TILE forward_end forward(hmm_tables tables, const int32_t *symbols, size_t length, double *rows,
-                         double *lattice) {
+INLINE forward_end forward(hmm_tables tables, const int32_t *symbols, size_t length, double *rows,
+                           double *lattice) {
     size_t vectors = vector_count(&tables);
     double *alpha = rows;
     double *doubt = alpha + tables.stride;
@@ -201,7 +201,7 @@ static void add_transitions(const hmm_tables *tables, const double *alphas, cons
 }
 
 /* A lattice's row runs into the next, so lanes past the last state are cleared. */
-TILE vdouble load_lattice(const hmm_tables *tables, const double *row, size_t index) {
+INLINE vdouble load_lattice(const hmm_tables *tables, const double *row, size_t index) {
     vint64 bits;
     vint64 states = {0};
     memcpy(&bits, row + index * DOUBLE_LANES, sizeof bits);

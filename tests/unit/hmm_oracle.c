@@ -186,8 +186,8 @@ static void normalize(double *row, const double *counts, int32_t size) {
     }
 }
 
-static double iterate(hmmeda_hmm *model, const hmmeda_sequences *sequences, counter count) {
-    hmmeda_hmm *counts = copy_hmm(model);
+static double count_all(const hmmeda_hmm *model, const hmmeda_sequences *sequences, counter count,
+                        hmmeda_hmm *counts) {
     memset(counts->initial, 0, parameter_count(model) * sizeof(double));
     double total = 0;
     const int32_t *symbols = sequences->symbols;
@@ -199,6 +199,17 @@ static double iterate(hmmeda_hmm *model, const hmmeda_sequences *sequences, coun
         }
         symbols += sequences->lengths[index];
     }
+    return total;
+}
+
+double expected_counts(const hmmeda_hmm *model, const hmmeda_sequences *sequences,
+                       hmmeda_hmm *counts) {
+    return count_all(model, sequences, count_logarithms, counts);
+}
+
+static double iterate(hmmeda_hmm *model, const hmmeda_sequences *sequences, counter count) {
+    hmmeda_hmm *counts = copy_hmm(model);
+    double total = count_all(model, sequences, count, counts);
     normalize(model->initial, counts->initial, model->states);
     for (int32_t state = 0; state < model->states; state++) {
         normalize(move(model, state, 0), move(counts, state, 0), model->states);

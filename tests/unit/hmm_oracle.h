@@ -25,5 +25,8 @@ double path_log_probability(const hmmeda_hmm *model, const int32_t *symbols, con
 double enumerated_iteration(hmmeda_hmm *model, const hmmeda_sequences *sequences);
 /* In double precision: with scaling, or with logarithms, which are slow and cannot underflow. */
 double plain_iteration(hmmeda_hmm *model, const hmmeda_sequences *sequences, bool logarithms);
+/* Its first half, with logarithms. `counts` is a model of the same size. */
+double expected_counts(const hmmeda_hmm *model, const hmmeda_sequences *sequences,
+                       hmmeda_hmm *counts);
 
 #endif

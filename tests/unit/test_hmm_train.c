@@ -173,6 +173,63 @@ TEST(parameters_below_any_precision_count) {
     arena_release(&memory);
 }
 
+/* Spreads each row over hundreds of orders of magnitude. */
+static void sharpen(double *values, int32_t rows, int32_t columns, double depth, rng *random) {
+    for (double *row = values; row < values + rows * columns; row += columns) {
+        double sum = 0;
+        int32_t likeliest = rng_below(random, columns);
+        for (int32_t column = 0; column < columns; column++) {
+            row[column] = column == likeliest ? 1 : pow(10, -depth * rng_unit(random));
+            sum += row[column];
+        }
+        for (int32_t column = 0; column < columns; column++) {
+            row[column] /= sum;
+        }
+    }
+}
+
+/* Rows that are hardly used may keep their old values. */
+static void check_used_rows(const double *values, const double *counts, int32_t rows,
+                            int32_t columns) {
+    for (int32_t first = 0; first < rows * columns; first += columns) {
+        double uses = 0;
+        double sum = 0;
+        for (int32_t cell = first; cell < first + columns; cell++) {
+            uses += counts[cell];
+            sum += values[cell];
+        }
+        assert_near(sum, 1, 1e-12);
+        for (int32_t cell = first; uses > 1e-6 && cell < first + columns; cell++) {
+            assert_near(values[cell], counts[cell] / uses, SINGLE_PRECISION);
+        }
+    }
+}
+
+TEST(extreme_models_agree_with_the_oracle) {
+    const double depths[] = {5, 10, 15, 20, 40, 100, 320};
+    rng random = rng_seeded(6, 0);
+    for (size_t trial = 0; trial < 140; trial++) {
+        arena memory = {0};
+        int32_t states = trial % 4 == 0 ? 16 : 2 + rng_below(&random, 9);
+        int32_t symbols = 2 + rng_below(&random, 6);
+        double depth = depths[trial % COUNT_OF(depths)];
+        hmmeda_sequences data = random_sequences(&memory, 5, symbols, 10, 30, &random);
+        hmmeda_hmm *model = random_hmm((size_t)states, (size_t)symbols, trial);
+        sharpen(model->initial, 1, states, depth, &random);
+        sharpen(model->transitions, states, states, depth, &random);
+        sharpen(model->emissions, states, symbols, depth, &random);
+        hmmeda_hmm *counts = copy_hmm(model);
+        double value = expected_counts(model, &data, counts);
+        assert_near(fit(model, &data, 1, 1).log_likelihood, value, 1e-7 * fabs(value));
+        check_used_rows(model->initial, counts->initial, 1, states);
+        check_used_rows(model->transitions, counts->transitions, states, states);
+        check_used_rows(model->emissions, counts->emissions, states, symbols);
+        hmmeda_hmm_free(counts);
+        hmmeda_hmm_free(model);
+        arena_release(&memory);
+    }
+}
+
 TEST(unvisited_states_keep_their_rows_and_zeros_stay_zero) {
     const double moves[] = {0.5, 0.5, 0, 0.3, 0.7, 0, 0.2, 0.3, 0.5};
     const double emissions[] = {0.5, 0, 0.5, 0.3, 0.3, 0.4, 0.6, 0.3, 0.1};
@@ -315,6 +372,7 @@ int main(void) {
         cmocka_unit_test(a_converging_model_follows_the_oracle),
         cmocka_unit_test(a_path_that_underflows_and_then_wins_is_kept),
         cmocka_unit_test(parameters_below_any_precision_count),
+        cmocka_unit_test(extreme_models_agree_with_the_oracle),
         cmocka_unit_test(unvisited_states_keep_their_rows_and_zeros_stay_zero),
         cmocka_unit_test(weights_may_have_any_size),
         cmocka_unit_test(nothing_to_learn_from_leaves_the_model),
