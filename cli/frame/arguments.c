@@ -105,11 +105,26 @@ static hmmeda_status parse_words(const popt_table *table, arguments *args, hmmed
     return status;
 }
 
+/* popt would silently put another argument in this text's place. */
+static hmmeda_status refuse_substitution(const char *const *words, hmmeda_error *error) {
+    for (; *words != NULL && strcmp(*words, "--") != 0; words++) {
+        if (strstr(*words, "!#:+") != NULL) {
+            return BAD_USAGE(error,
+                             "an option cannot hold \"!#:+\", as \"%s\" does; a file of items can",
+                             *words);
+        }
+    }
+    return HMMEDA_OK;
+}
+
 hmmeda_status arguments_parse(const command *subcommand, const char *const *words, arguments *args,
                               hmmeda_error *error) {
     *args = (arguments){.command = subcommand, .words = words};
     popt_table table = {0};
-    hmmeda_status status = hmmeda_options_create(&args->options, error);
+    hmmeda_status status = refuse_substitution(words, error);
+    if (status == HMMEDA_OK) {
+        status = hmmeda_options_create(&args->options, error);
+    }
     if (status == HMMEDA_OK) {
         status =
             build_table(subcommand, &table) ? parse_words(&table, args, error) : NO_MEMORY(error);

@@ -168,6 +168,7 @@ def test_a_huge_file_is_refused_unread(command, tmp_path):
         (("solve", DEMO, "--evaluations"), "missing argument"),
         (("solve", DEMO, "--evaluations", "many"), "many"),
         (("solve", DEMO, "--instance", "-1"), "--instance takes a whole number"),
+        (("solve", "--output", "a!#:+", DEMO), "cannot hold"),
         (("solve", DEMO, "--maximize"), "--maximize"),
         (("solve", DEMO, "--problem", "vrp"), "vrp"),
         (("solve", DEMO, "--encoding", "runes"), "runes"),
