@@ -30,6 +30,7 @@ foreach(source ${test_sources})
   endforeach()
 endforeach()
 
-if(HMMEDA_SANITIZE MATCHES fuzzer)
-  add_subdirectory(fuzz)
+# Only the fuzz variant builds these, but the linter needs their flags.
+if(HMMEDA_COMMAND)
+  add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 endif()
