@@ -1,7 +1,7 @@
 #include "table/table.h"
 
 void rows_open(row_reader *reader, const data_table *table, hmmeda_error *error) {
-    *reader = (row_reader){.table = table};
+    *reader = (row_reader){.table = table, .label = {"", 0}};
     records_open(&reader->rows, &table->file, table->layout.separator, table->layout.rows, error);
     records_open(&reader->labels, &table->labels_file, NO_SEPARATOR, (text_place){0}, error);
     if (table->labels_have_header && records_next(&reader->labels)) {
