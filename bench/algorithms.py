@@ -5,7 +5,8 @@ from itertools import product
 
 from common import BUILD, print_table
 
-ALGORITHMS = ("hmm-eda", "ga", "pbil", "ehbsa", "nhbsa", "dt-eda", "ice", "anneal", "random")
+RIVALS = ("ga", "pbil", "ehbsa", "nhbsa", "dt-eda", "ice", "anneal", "random")
+ALGORITHMS = ("adaptive", "hmm-eda", *RIVALS)
 SIZES = (30, 300)
 SPACES = (
     *product(("permutation", "subset", "sequence", "bits"), ["free"]),
