@@ -15,8 +15,9 @@ enum {
     SAVED_WAGES = 16
 };
 
-static const double base_wage = 1200;
-static const double wage_for_each_position = 12;
+static const double base_wage = 1100;
+static const double wage_for_each_position = 16;
+static const double repeat_memory = 1000;
 static const double retested_share = 0.15;
 
 static const hmmeda_option_info options[] = {
@@ -65,9 +66,10 @@ static hmmeda_status create(const algorithm_context *context, void **state, hmme
     self->context = *context;
     self->without = (part)context->options[0];
     self->wage = base_wage + wage_for_each_position * space->max_length;
+    self->savings = self->wage * (double)(2 * context->batch + SAVED_WAGES);
     uint32_t sources = sources_for(space);
     if (self->without == PART_STAKES) {
-        sources &= ~(1U << SOURCE_LOOSE | 1U << SOURCE_CARRY);
+        sources &= ~(1U << SOURCE_LOOSE);
     }
     allocate_parts(self, sources);
     if (context->memory->failed) {
@@ -170,10 +172,9 @@ static double cost_change(double from, double to) {
 }
 
 static void settle_credit(adaptive *self, const observation *observed) {
-    double savings = self->wage * (double)(2 * self->context.batch + SAVED_WAGES);
     double income =
         observed->source == OBSERVED_EVALUATION ? self->wage : -100.0 - observed->candidate.length;
-    self->credit = clamped(self->credit + income, -savings, savings);
+    self->credit = clamped(self->credit + income, -self->savings, self->savings);
 }
 
 static void observe_outsider(adaptive *self, const observation *observed) {
@@ -187,6 +188,8 @@ static void observe_outsider(adaptive *self, const observation *observed) {
 static void observe(void *state, const observation *observed) {
     adaptive *self = state;
     settle_credit(self, observed);
+    double *repeats = &self->plan.now.repeats;
+    *repeats += ((observed->source == OBSERVED_REPEAT) - *repeats) / repeat_memory;
     const attempt *made = observed->source == OBSERVED_OUTSIDER
                               ? NULL
                               : attempts_close(&self->attempts, observed->ticket);

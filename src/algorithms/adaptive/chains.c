@@ -34,11 +34,7 @@ static void update_stakes(const attempt *made, const observation *observed, doub
     if (stakes == NULL || made->source == SOURCE_START || change == INFINITY) {
         return;
     }
-    if (made->source == SOURCE_CARRY) {
-        if (followed) {
-            stakes_carry(stakes, &made->load);
-        }
-    } else if (made->single && made->change.kind != MOVE_CHANGE) {
+    if (made->source == SOURCE_SLIDE || (made->single && made->change.kind != MOVE_CHANGE)) {
         if (followed) {
             stakes_move(stakes, made->parent.length, &made->change, change < 0);
         }

@@ -8,11 +8,13 @@ enum {
     CLONED_STATES = 16,
     MOST_STATES = 128,
     PADDING = 16,
+    HORIZON = 2, /* over more freed positions than this, a kept symbol tells next to nothing */
     ITERATIONS = 12,
     EVALUATIONS_BETWEEN_FITS = 500
 };
 
 /* The rest is spread evenly, which keeps every transition in reach. */
+static const double evaluations_between_fits = 500;
 static const float learned_share = 0.5F;
 /* Safety is raised to this power, since one redraw takes many transitions and all must be safe. */
 static const float caution = 12;
@@ -112,7 +114,7 @@ hmmeda_status guide_refresh(guide *hmm, const elite *examples, const hazard *ris
         return HMMEDA_OK;
     }
     bool retrain = examples->admissions > hmm->admissions &&
-                   (!hmm->trained || evaluations > hmm->trained_at + EVALUATIONS_BETWEEN_FITS);
+                   (!hmm->trained || evaluations > hmm->trained_at + evaluations_between_fits);
     hmmeda_status status = HMMEDA_OK;
     if (retrain) {
         status = train(hmm, examples, random, error);
@@ -133,15 +135,19 @@ void guide_look_ahead(guide *hmm, const solution *parent, const uint8_t *freed) 
     static const float certain[] = {1};
     int32_t states = hmm->model->states;
     int32_t stride = hmm->stride;
+    int32_t open_run = 0;
     for (int32_t position = parent->length - 1; position >= 0; position--) {
         float *outlook = hmm->outlook + (size_t)position * (size_t)stride;
         const float *later = outlook + stride;
+        open_run = position + 1 < parent->length && freed[position + 1] ? open_run + 1 : 0;
         if (hmm->clones == 1 && !freed[position]) {
             continue;
         }
         if (position == parent->length - 1) {
             hmm->kernel->blend(outlook, hmm->entering + states * stride, certain, 1, stride);
-        } else if (freed[position + 1]) {
+        } else if (open_run > HORIZON) {
+            memcpy(outlook, later, (size_t)stride * sizeof *outlook);
+        } else if (open_run > 0) {
             hmm->kernel->blend(outlook, hmm->entering, later, states, stride);
         } else {
             int32_t first = parent->symbols[position + 1] * hmm->clones;

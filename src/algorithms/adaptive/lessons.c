@@ -4,10 +4,10 @@
 #include "algorithms/adaptive/state.h"
 #include "support/bounds.h"
 
-static const double largest_gain = 8;
+static const double largest_gain = 2;
 static const double cost_of_a_repeat = 0.2;
 /* For redrawing a whole solution without harm: on a plateau, that is progress. */
-static const double tie_earnings = 0.02;
+static const double tie_earnings = 0.1;
 
 /* Squared, since small gains are mostly the undoing of small climbs. */
 double gain_earnings(const adaptive *self, double gain) {
@@ -27,10 +27,13 @@ static void pay_sources(adaptive *self, const attempt *made, const observation *
                         double change) {
     bool paid = observed->source == OBSERVED_EVALUATION;
     double earned = 0;
+    self->plan.steps += paid;
+    self->plan.ties += paid && change == 0;
     if (paid && change < 0) {
         typical_size_add(&self->gains, change);
         earned = gain_earnings(self, -change);
-    } else if (paid && change == 0 && made->source >= MOVE_SOURCES) {
+    } else if (paid && change == 0 && made->source >= MOVE_SOURCES &&
+               made->source != SOURCE_SLIDE) {
         earned = tie_earnings * share_changed(&made->parent, &observed->candidate);
     }
     if (self->without == PART_MARKET) {

@@ -5,6 +5,7 @@ enum { TRADES_BETWEEN_REVIEWS = 8, TRADES_BETWEEN_FADES = 32 };
 /* Spread evenly, so that a stall that starts to earn is noticed. */
 static const double even_share = 0.08;
 static const double shortest_memory = 20;
+static const double memory_growth = 0.2;
 static const double longest_memory = 400;
 
 static bool is_open(const market *trade, int stall) {
@@ -13,7 +14,7 @@ static bool is_open(const market *trade, int stall) {
 
 /* Counted in paid trades, since they carry the evidence. It lengthens with age. */
 static double memory_of(const market *trade) {
-    double memory = shortest_memory + 0.2 * (double)trade->paid_trades;
+    double memory = shortest_memory + memory_growth * (double)trade->paid_trades;
     return memory < longest_memory ? memory : longest_memory;
 }
 

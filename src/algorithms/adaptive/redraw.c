@@ -1,7 +1,9 @@
 /* Sources that change many positions at once, and the solutions that chains start from. */
 #include "algorithms/adaptive/state.h"
 
-enum { LONGEST_WINDOW = 8, WIDEST_CARRY = 16, CARRY_TRIES = 24, WORK_FOR_EACH_POSITION = 20 };
+enum { LONGEST_WINDOW = 8, WORK_FOR_EACH_POSITION = 20 };
+
+static const double whole_slides = 0.75;
 
 static move draw_window(int32_t length, int32_t longest, rng *random) {
     int32_t width = 2 + rng_below(random, (longest < length ? longest : length) - 1);
@@ -17,19 +19,16 @@ static void overturn(const hmmeda_space *space, move window, rng *random, soluti
     }
 }
 
-static bool draft_carry(adaptive *self, attempt *made) {
-    rng *random = self->context.random;
-    const stake *stakes = made->from->stakes;
-    int32_t length = made->parent.length;
-    for (int tries = 0; tries < CARRY_TRIES; tries++) {
-        move window = draw_window(length, WIDEST_CARRY, random);
-        if (stakes_draw_carry(stakes, length, window, random, &made->load)) {
-            stakes_draft_carry(stakes, &made->load, &made->parent, &self->draft.kept,
-                               self->draft.freed);
-            return true;
-        }
-    }
-    return false;
+/* Whole solutions slide often, since a pattern may simply stand in the wrong place. */
+static void draft_slide(draft *work, rng *random, move *slide) {
+    int32_t length = work->kept.length;
+    move span = rng_chance(random, whole_slides) ? (move){.last = length - 1}
+                                                 : draw_window(length, length, random);
+    bool forward = rng_chance(random, 0.5);
+    int32_t room = forward ? span.last : span.first;
+    *slide = move_insertion(forward ? span.first : span.last, room);
+    move_apply(slide, &work->kept);
+    work->freed[room] = 1;
 }
 
 bool propose_redrawn(adaptive *self, attempt *made, solution *candidate) {
@@ -48,8 +47,8 @@ bool propose_redrawn(adaptive *self, attempt *made, solution *candidate) {
         memset(work->freed + window.first, 1, (size_t)(window.last - window.first) + 1);
     } else if (made->source == SOURCE_OVERTURN) {
         overturn(self->context.space, window, random, &work->kept);
-    } else if (!draft_carry(self, made)) {
-        return false;
+    } else {
+        draft_slide(work, random, &made->change);
     }
     made->draws = 1;
     made->allowance = thermostat_allowance(&self->heat, random);
@@ -58,13 +57,8 @@ bool propose_redrawn(adaptive *self, attempt *made, solution *candidate) {
 }
 
 bool propose_start(adaptive *self, solution *candidate) {
-    rng *random = self->context.random;
-    if (self->hmm.trained) {
-        self->draft.kept.length = elite_pick(&self->leaders, random)->member.length;
-        memset(self->draft.freed, 1, (size_t)self->draft.kept.length);
-        if (refill_draft(self, candidate)) {
-            return true;
-        }
-    }
-    return builder_random(self->context.builder, random, candidate);
+    self->draft.kept.length = self->plan.now.start_length;
+    memset(self->draft.freed, 1, (size_t)self->draft.kept.length);
+    return refill_draft(self, candidate) ||
+           builder_random(self->context.builder, self->context.random, candidate);
 }

@@ -7,15 +7,19 @@
 
 /* Descents, of which each is over quickly, get this share of the evaluations first. */
 static const double descent_share = 0.15;
-static const double descent_patience = 1;
+/* On plateaus, heat helps less and a sweep takes fewer evaluations, so descents get more turns. */
+static const double descent_share_on_plateaus = 0.9;
 
+static const double patience_lost_to_ties = 0.9;
+static const double sweeps_without_drops = 0.5;
+static const double most_repeats = 0.96;
 static const double first_cooling_sweeps = 500;
 static const double cooling_growth = 1.1;
 static const double sweeps_for_full_heat = 200;
 static const double sweeps_for_each_chain = 10;
 static const double culled_by = 0.5;
 static const double ordering_heat = 0.5;
-static const double choosing_heat = 2;
+static const double choosing_heat = 2.5;
 static const double highest_climb_rate = 0.2;
 static const double last_heat = 0.002;
 
@@ -23,6 +27,10 @@ static double sweep_of(const hmmeda_space *space) {
     double length = space->max_length;
     double others = space->kind == HMMEDA_PERMUTATION ? length / 2 : space->symbols - 1;
     return greater(length * others, 16);
+}
+
+static double tie_rate(const schedule *plan) {
+    return (double)plan->ties / ((double)plan->steps + 16);
 }
 
 /* As of the epoch's start. */
@@ -38,7 +46,8 @@ static bool descent_is_due(const adaptive *self) {
     double horizon =
         budget->limit != 0 ? (double)budget->limit : (double)budget->spent + 20 * sweep_of(space);
     return space->kind != HMMEDA_PERMUTATION && self->without != PART_DESCENTS &&
-           self->plan.descent_evaluations < descent_share * horizon;
+           self->plan.descent_evaluations <
+               greater(descent_share, descent_share_on_plateaus * tie_rate(&self->plan)) * horizon;
 }
 
 static int chains_for(const adaptive *self) {
@@ -48,6 +57,17 @@ static int chains_for(const adaptive *self) {
     double effort = lesser(self->plan.cooling_effort, evaluations_left(self));
     return (int)clamped(effort / sweep_of(self->context.space) / sweeps_for_each_chain, 1,
                         MOST_CHAINS);
+}
+
+/* Most of a random solution does harm, so it would shrink to nothing before it had improved. */
+static void plan_lengths(adaptive *self) {
+    const hmmeda_space *space = self->context.space;
+    epoch *now = &self->plan.now;
+    int32_t lengths = space->max_length - space->min_length + 1;
+    now->start_length = space->min_length +
+                        (now->number == 1 ? lengths / 2 : rng_below(self->context.random, lengths));
+    double held = lesser(sweeps_without_drops * sweep_of(space), evaluations_left(self) / 8);
+    now->drops_from = now->first_evaluation + (uint64_t)held;
 }
 
 void schedule_begin(adaptive *self) {
@@ -70,6 +90,7 @@ void schedule_begin(adaptive *self) {
                         .first_evaluation = spent,
                         .best = {last.best.member, INFINITY},
                         .best_evaluation = spent};
+    plan_lengths(self);
     self->living_count = plan->now.first_chains = chains_for(self);
     for (int index = 0; index < self->living_count; index++) {
         chain *born = self->living[index] = &self->chains[index];
@@ -78,6 +99,12 @@ void schedule_begin(adaptive *self) {
             stakes_reset(born->stakes, space->max_length);
         }
     }
+}
+
+bool schedule_allows_drops(const adaptive *self) {
+    const epoch *now = &self->plan.now;
+    return self->context.budget->spent >= now->drops_from ||
+           (now->resumes && self->leaders.count > 0);
 }
 
 void schedule_note(adaptive *self, const solution *candidate, double cost) {
@@ -93,9 +120,9 @@ void schedule_note(adaptive *self, const solution *candidate, double cost) {
 /* Repeats are free, so they get more patience than evaluations do. */
 static bool descent_has_stalled(const adaptive *self) {
     const epoch *now = &self->plan.now;
-    double patience =
-        descent_patience * greater(sweep_of(self->context.space),
-                                   (double)(now->best_evaluation - now->first_evaluation));
+    double patience = (1 - patience_lost_to_ties * tie_rate(&self->plan)) *
+                      greater(sweep_of(self->context.space),
+                              (double)(now->best_evaluation - now->first_evaluation));
     return (double)(self->context.budget->spent - now->best_evaluation) > patience ||
            now->effort - now->best_effort > 8 * patience;
 }
@@ -119,7 +146,7 @@ static void cool(adaptive *self, double progress, double effort) {
         cull_worst_chain(self);
     }
     double sweep = sweep_of(space);
-    now->warmth = sqrt(lesser(effort / sweep / sweeps_for_full_heat, 1));
+    now->warmth = sqrt(lesser(effort / now->first_chains / sweep / sweeps_for_full_heat, 1));
     double heat = space->kind == HMMEDA_PERMUTATION ? ordering_heat : choosing_heat;
     double first_climb = now->warmth * heat * sqrt(space->max_length + 1.0) / sweep;
     double heat_left = (1 - progress) * (1 - progress) + last_heat;
@@ -141,7 +168,8 @@ void schedule_advance(adaptive *self) {
     double evaluations = (double)(self->context.budget->spent - now->first_evaluation);
     double left = evaluations_left(self);
     double length = self->plan.cooling_effort;
-    if (now->effort >= length) {
+    /* Chains that meet only repeats have seen all that is in their reach. */
+    if (now->effort >= length || now->repeats > most_repeats) {
         schedule_begin(self);
         return;
     }

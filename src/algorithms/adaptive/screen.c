@@ -14,7 +14,7 @@ static const double sampled_share = 0.03;
 static const double sampled_share_beside_walks = 0.3;
 /* A cold chain is in a hurry, and takes the best of several moves rather than the first. */
 static const double cold_choices = 12;
-static const double cold_below = 0.3;
+static const double cold_below = 0.2;
 
 static bool seems_safe(adaptive *self, const solution *from, const move *change) {
     float safety = hazard_move_safety(&self->risks, from, change);
@@ -56,7 +56,7 @@ static bool screen(adaptive *self, attempt *made, double work) {
             made->change = drawn;
             made->allowance = allowance;
         }
-        int32_t spent = 2 * prediction_work(model, &drawn, made->parent.length);
+        int32_t spent = 2 * prediction_work(&self->models, model, &drawn);
         self->credit -= spent;
         work -= spent;
         if (model == NO_MODEL || work <= 0 || (nearest <= 0 && made->draws > choices)) {
@@ -80,6 +80,9 @@ static boldness choose_boldness(adaptive *self, int source) {
 
 bool propose_screened(adaptive *self, attempt *made, solution *candidate) {
     double share = walks_are_long(&self->walks) ? screening_share_beside_walks : screening_share;
+    if (made->source == MOVE_DROP && !schedule_allows_drops(self)) {
+        return false;
+    }
     made->daring = choose_boldness(self, made->source);
     if (self->models.records[made->source].best == NO_MODEL || self->credit <= 0) {
         made->daring = BOLDNESS_BLIND;

@@ -12,7 +12,7 @@ uint32_t sources_for(const hmmeda_space *space) {
     }
     uint32_t redraws = 1U << SOURCE_LOOSE | 1U << SOURCE_WINDOW;
     if (space->kind == HMMEDA_SEQUENCE) {
-        sources |= redraws | 1U << SOURCE_CARRY;
+        sources |= redraws | 1U << SOURCE_SLIDE;
     } else if (space->kind == HMMEDA_CHOICES) {
         sources |= redraws | 1U << SOURCE_OVERTURN;
     }

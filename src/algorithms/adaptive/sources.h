@@ -10,8 +10,8 @@ enum {
     MOVE_SOURCES,
     SOURCE_LOOSE = MOVE_SOURCES, /* redraws the positions that seem not to matter */
     SOURCE_WINDOW,               /* redraws a short run of positions */
-    SOURCE_CARRY,                /* moves positions that matter, and redraws round them */
-    SOURCE_OVERTURN,             /* changes each position of a short run */
+    SOURCE_SLIDE,    /* drops a symbol, closes the gap and draws another where that leaves room */
+    SOURCE_OVERTURN, /* changes each position of a short run */
     TRADED_SOURCES,
     SOURCE_START = TRADED_SOURCES,
     SOURCE_WALK,

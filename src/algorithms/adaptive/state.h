@@ -63,7 +63,6 @@ typedef struct attempt {
     double parent_cost;
     bool single; /* the candidate is the parent after `change` */
     move change;
-    carry load;
     double allowance; /* the most by which it may raise the cost and be accepted */
     double draws;     /* the moves drawn to find it; for a walk, its steps */
 } attempt;
@@ -82,9 +81,12 @@ typedef struct epoch {
     bool descent;
     bool resumes; /* its chains start from the elite, not afresh */
     int first_chains;
-    double warmth; /* from 0 to 1: what it can afford of the full heat */
+    int32_t start_length;
+    uint64_t drops_from; /* the evaluation before which no symbol is dropped */
+    double warmth;       /* from 0 to 1: what it can afford of the full heat */
     uint64_t first_evaluation;
-    double effort; /* candidates, and moves tried in walks */
+    double effort;  /* candidates, and moves tried in walks */
+    double repeats; /* their share of the latest candidates */
     scored best;
     uint64_t best_evaluation;
     double best_effort;
@@ -94,6 +96,8 @@ typedef struct schedule {
     epoch now;
     double cooling_effort;
     double descent_evaluations;
+    uint64_t steps; /* evaluated moves and redraws */
+    uint64_t ties;  /* those that changed nothing */
 } schedule;
 
 typedef struct walker {
@@ -147,7 +151,8 @@ typedef struct adaptive {
     /* Roughly, the nanoseconds that may still be spent on thinking. They are counted, never
      * measured, so that results do not depend on timing. */
     double credit;
-    double wage; /* the credit that an evaluation brings */
+    double savings; /* the most credit, or debt, that is kept */
+    double wage;    /* the credit that an evaluation brings */
 } adaptive;
 
 /* Each propose_ function fills in the attempt and the candidate, or returns false. */
@@ -162,6 +167,7 @@ attempt *attempts_close(attempt_pool *pool, uint64_t ticket);
 /* schedule.c */
 void schedule_begin(adaptive *self);
 void schedule_advance(adaptive *self);
+bool schedule_allows_drops(const adaptive *self);
 void schedule_note(adaptive *self, const solution *candidate, double cost);
 
 /* chains.c */

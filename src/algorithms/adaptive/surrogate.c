@@ -71,21 +71,23 @@ forecast surrogate_forecast(const surrogate *models, int source, const solution 
     return (forecast){guess.change, margin + novelty_margin * record->sample_size * novelty};
 }
 
-int32_t prediction_work(int model, const move *change, int32_t length) {
-    enum { DRAW = 16 };
-    int32_t span = change->kind >= MOVE_ADD ? length - change->first : change->last - change->first;
+int32_t prediction_work(const surrogate *models, int model, const move *change) {
+    int32_t length = models->space->max_length;
+    bool rearranges = change->kind < MOVE_CHANGE;
+    int32_t draw = 16 + (!rearranges && space_is_distinct(models->space) ? length / 4 : 0);
+    int32_t span = (rearranges ? change->last : length) - change->first;
     bool swap = change->kind == MOVE_SWAP;
     switch (model) {
     case MODEL_BILINEAR:
-        return DRAW + length / 2;
+        return draw + length / 2;
     case FAMILY_ORDER:
-        return DRAW + (swap ? span : span / 2);
+        return draw + (swap ? span : span / 2);
     case FAMILY_ARCS:
-        return DRAW + (change->kind == MOVE_REVERSE ? span : 0);
+        return draw + (change->kind == MOVE_REVERSE ? span : 0);
     case FAMILY_POSITIONS:
-        return DRAW + (swap || change->kind == MOVE_CHANGE ? 0 : span);
+        return draw + (swap || change->kind == MOVE_CHANGE ? 0 : span);
     default:
-        return DRAW;
+        return draw;
     }
 }
 

@@ -61,8 +61,8 @@ double surrogate_unexplained(const surrogate *models, int source);
 /* The source must have a best model. */
 forecast surrogate_forecast(const surrogate *models, int source, const solution *from,
                             const move *change);
-/* Roughly, the nanoseconds that a model takes to predict a move. */
-int32_t prediction_work(int model, const move *change, int32_t length);
+/* Roughly, the nanoseconds that it takes to draw a move and predict it. */
+int32_t prediction_work(const surrogate *models, int model, const move *change);
 
 /* Both return the work that they took. */
 double surrogate_learn_move(surrogate *models, const lesson *taught, rng *random);

@@ -88,7 +88,7 @@ static void walk_stretch(adaptive *self, walk *path, int source) {
             continue;
         }
         float change = predict(&self->models, path, &drawn);
-        work += prediction_work(path->model, &drawn, path->at->length);
+        work += prediction_work(&self->models, path->model, &drawn);
         if (change <= temperature * thermostat_exponential(&self->heat, rng_next(random)) &&
             take_step(self, path->at, &drawn)) {
             path->change += change;
@@ -116,7 +116,8 @@ static bool walk_is_due(const adaptive *self, const chain *from) {
 static void open_sources_of(adaptive *self, int model) {
     uint32_t sources = 0;
     for (int source = 0; source < MOVE_SOURCES; source++) {
-        bool followed = surrogate_follows(&self->models, model, source_move_kind(source));
+        bool followed = surrogate_follows(&self->models, model, source_move_kind(source)) &&
+                        (source != MOVE_DROP || schedule_allows_drops(self));
         sources |= (uint32_t)followed << source;
     }
     sources &= self->sources.open;
