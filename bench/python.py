@@ -38,7 +38,7 @@ HMM_SHAPES = [(25, 24, 24, 250), (10, 57, 8, 250), (64, 100, 100, 250), (4, 4, 1
 HMM_ITERATIONS = 30
 SELECTOR_SEEDS = range(1, 8)
 # The peers take a minute each for 8 of madelon's 500 features.
-SELECTOR_SIZES = {"spambase": 8, "madelon": 4}
+SELECTOR_SIZES = {"spambase": 8, "madelon": 3}
 
 
 class Tour:

@@ -91,7 +91,7 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         cv: Any = 5,
         random_state: Any = 1,
         *,
-        required: Iterable[int | str] = (),
+        required: Iterable[int | str] | None = None,
         evaluations: int | None = 2000,
         seconds: float | None = None,
         target: float | None = None,
@@ -178,8 +178,11 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         return min(least, columns), min(most, columns)
 
     def _required_columns(self) -> list[int]:
+        if self.required is None:
+            return []
         names = list(getattr(self, "feature_names_in_", ()))
-        required = [self.required] if isinstance(self.required, str) else list(self.required)
+        lone = isinstance(self.required, str | numbers.Integral)
+        required: list[Any] = [self.required] if lone else list(self.required)
         for feature in required:
             if isinstance(feature, str) and feature not in names:
                 raise ArgumentError(f"the required feature {feature!r} is not a column name of X")
