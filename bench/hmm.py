@@ -19,7 +19,7 @@ LARGEST = Shape(64, 100, 100, 250)
 HEADLINE = {
     Shape(25, 24, 24, 250): 20,
     Shape(10, 57, 8, 250): 50,
-    LARGEST: 4,
+    LARGEST: 10,
     Shape(4, 4, 1000, 100): 20,
 }
 WIDER = {
@@ -39,7 +39,6 @@ INFERENCE = [
     Shape(256, 100, 200, 1),
 ]
 LEVELS = ("avx512", "avx2", "baseline")
-OUR_REPEATS = 10
 
 Fit = Callable[[Job, int], Parameters]
 
@@ -67,9 +66,8 @@ def peak_rate() -> float:
 def headline_row(shape: Shape, iterations: int, peak: float) -> list[str]:
     """Only the three matrix products of each step count as operations."""
     job = Job(shape)
-    fits = (fit_ghmm, fit_hmmlearn, fit_numpy)
-    ghmm, hmmlearn, numpy = (iteration_seconds(fit, job, iterations) for fit in fits)
-    ours = iteration_seconds(fit_ours, job, iterations, OUR_REPEATS)
+    ghmm, hmmlearn = (iteration_seconds(fit, job, iterations) for fit in (fit_ghmm, fit_hmmlearn))
+    numpy, ours = (iteration_seconds(fit, job, iterations, 10) for fit in (fit_numpy, fit_ours))
     rate = 6 * shape.states**2 * (shape.length - 1) * shape.sequences / ours
     ratios = f"{min(ghmm, hmmlearn) / ours:.0f}x", f"{numpy / ours:.1f}x"
     times = map(milliseconds, (ghmm, hmmlearn, numpy, ours))
@@ -102,7 +100,7 @@ def inference_rows(shape: Shape) -> list[list[str]]:
     np.testing.assert_allclose(
         ours.log_likelihood(job.sequences), theirs.score(column, job.lengths), rtol=1e-10
     )
-    calls = {
+    calls: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
         "log-likelihood": (
             partial(ours.log_likelihood, job.sequences),
             partial(theirs.score, column, job.lengths),
@@ -149,7 +147,7 @@ def main() -> None:
     peak = peak_rate()
     ratios = ["Over GHMM and hmmlearn", "Over NumPy", f"GFLOP/s (of a peak of {peak / 1e9:.0f})"]
     print_table(
-        "Baum-Welch on one thread, ms an iteration",
+        "Baum-Welch on one thread, ms an iteration (whole calls of 10 to 50 iterations)",
         [SHAPE, "GHMM", "hmmlearn", "NumPy float32", "hmmeda", *ratios],
         [headline_row(shape, iterations, peak) for shape, iterations in HEADLINE.items()],
     )
