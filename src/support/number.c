@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "hmmeda.h"
 
@@ -37,12 +38,12 @@ const char *hmmeda_format_number(double value, char text[HMMEDA_NUMBER_SIZE]) {
         snprintf(text, HMMEDA_NUMBER_SIZE, "%" PRId64, (int64_t)value);
     } else {
         locale_t previous = enter_c_locale();
-        for (int digits = 15; digits <= 17; digits++) {
-            snprintf(text, HMMEDA_NUMBER_SIZE, "%.*g", digits, value);
-            if (strtod(text, NULL) == value) {
-                break;
-            }
-        }
+        char tried[HMMEDA_NUMBER_SIZE];
+        int digits = 15;
+        do {
+            snprintf(tried, sizeof tried, "%.*g", digits, value);
+        } while (strtod(tried, NULL) != value && digits++ < 17);
+        memcpy(text, tried, strlen(tried) + 1);
         leave_c_locale(previous);
     }
     return text;

@@ -110,6 +110,9 @@ static chain *next_chain(adaptive *self) {
         (self->plan.now.resumes || next->starts++ > FRUITLESS_STARTS)) {
         const scored *origin = &self->leaders.ranked[turn % self->leaders.count];
         chain_follow(next, &origin->member, origin->cost);
+        if (self->sources.trades == 0) {
+            learn_from_forecasts(self, &next->current);
+        }
     }
     return next;
 }
@@ -172,8 +175,9 @@ static double cost_change(double from, double to) {
 }
 
 static void settle_credit(adaptive *self, const observation *observed) {
-    double income =
-        observed->source == OBSERVED_EVALUATION ? self->wage : -100.0 - observed->candidate.length;
+    double income = observed->source == OBSERVED_EVALUATION || observed->source == OBSERVED_OUTSIDER
+                        ? self->wage
+                        : -100.0 - observed->candidate.length;
     self->credit = clamped(self->credit + income, -self->savings, self->savings);
 }
 

@@ -4,7 +4,10 @@
 #include "algorithms/adaptive/state.h"
 #include "support/bounds.h"
 
+enum { GIVEN_TO_FORECAST = 64, FORECAST_ROUNDS = 48 };
+
 static const double largest_gain = 2;
+static const double least_explained = 0.1;
 static const double cost_of_a_repeat = 0.2;
 /* For redrawing a whole solution without harm: on a plateau, that is progress. */
 static const double tie_earnings = 0.1;
@@ -86,6 +89,32 @@ void learn_from_attempt(adaptive *self, const attempt *made, const observation *
     bool climbed = accepted && change > 0;
     thermostat_record(&self->heat, made->draws, climbed, climbed ? change : 0);
     pay_sources(self, made, observed, change);
+}
+
+static double forecast_earnings(adaptive *self, int source, const solution *from) {
+    move drawn;
+    if (source >= MOVE_SOURCES || self->models.records[source].best == NO_MODEL ||
+        !source_draw(self->context.space, source, from, self->context.random, &drawn)) {
+        return 0;
+    }
+    bool gain = surrogate_forecast(&self->models, source, from, &drawn).change < 0;
+    double explained = 1 - surrogate_unexplained(&self->models, source);
+    return gain && explained > least_explained ? explained : 0;
+}
+
+void learn_from_forecasts(adaptive *self, const solution *start) {
+    if (self->models.given.samples < GIVEN_TO_FORECAST || self->without == PART_MARKET) {
+        return;
+    }
+    for (int trade = 0; trade < FORECAST_ROUNDS * TRADED_SOURCES; trade++) {
+        int source = trade % TRADED_SOURCES;
+        if ((self->sources.open >> source & 1) != 0) {
+            double earned = forecast_earnings(self, source, start);
+            market_record(&self->sources, source, earned, 1);
+            market_record(&self->daring, BOLDNESS_LOW, earned, 1);
+            market_record(&self->daring, trade % 2 == 0 ? BOLDNESS_HIGH : BOLDNESS_BLIND, 0, 1);
+        }
+    }
 }
 
 void learn_from_outsider(adaptive *self, const observation *observed) {

@@ -5,8 +5,8 @@ enum { TRADES_BETWEEN_REVIEWS = 8, TRADES_BETWEEN_FADES = 32 };
 /* Spread evenly, so that a stall that starts to earn is noticed. */
 static const double even_share = 0.08;
 static const double shortest_memory = 20;
-static const double memory_growth = 0.2;
-static const double longest_memory = 400;
+static const double memory_growth = 0.4;
+static const double longest_memory = 600;
 
 static bool is_open(const market *trade, int stall) {
     return (trade->open >> stall & 1) != 0;

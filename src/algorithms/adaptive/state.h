@@ -200,6 +200,8 @@ bool refill_draft(adaptive *self, solution *candidate);
 double gain_earnings(const adaptive *self, double gain);
 void learn_from_attempt(adaptive *self, const attempt *made, const observation *observed,
                         double change);
+/* Before any move is evaluated: pays the markets what the models expect of moves from `start`. */
+void learn_from_forecasts(adaptive *self, const solution *start);
 void learn_from_outsider(adaptive *self, const observation *observed);
 
 #endif
