@@ -82,8 +82,9 @@ static hmmeda_status take_operands(poptContext context, size_t room, arguments *
 
 static hmmeda_status parse_words(const popt_table *table, arguments *args, hmmeda_error *error) {
     int count = 0;
-    while (args->words[count] != NULL) {
-        count++;
+    bool parted = false;
+    for (; args->words[count] != NULL; count++) {
+        parted |= strcmp(args->words[count], "--") == 0;
     }
     poptContext context =
         poptGetContext(NULL, count, (const char **)args->words, table->rows, POPT_CONTEXT_NO_EXEC);
@@ -96,7 +97,9 @@ static hmmeda_status parse_words(const popt_table *table, arguments *args, hmmed
         status = take_option(context, code, args, error);
     }
     if (code < -1) {
-        status = BAD_USAGE(error, "%s: %s", poptBadOption(context, 0), poptStrerror(code));
+        bool maybe_programs = args->command->searches == SEARCHES_OWN_OBJECTIVE && !parted;
+        status = BAD_USAGE(error, "%s: %s%s", poptBadOption(context, 0), poptStrerror(code),
+                           maybe_programs ? "; put -- before the command" : "");
     }
     if (status == HMMEDA_OK) {
         status = take_operands(context, (size_t)count, args, error);

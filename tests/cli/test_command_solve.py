@@ -169,6 +169,7 @@ def test_a_huge_file_is_refused_unread(command, tmp_path):
         (("solve", DEMO, "--evaluations", "many"), "many"),
         (("solve", DEMO, "--instance", "-1"), "--instance takes a whole number"),
         (("solve", "--output", "a!#:+", DEMO), "cannot hold"),
+        (("run", "--bits", 2, "wc", "-l"), "put -- before the command"),
         (("solve", DEMO, "--maximize"), "--maximize"),
         (("solve", DEMO, "--problem", "vrp"), "vrp"),
         (("solve", DEMO, "--encoding", "runes"), "runes"),
