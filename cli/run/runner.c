@@ -50,6 +50,7 @@ static void fail_run(runner *self, hmmeda_status status, const hmmeda_error *cau
         self->status = status;
         *self->error = *cause;
     }
+    hmmeda_optimizer_interrupt(self->session->optimizer);
     end_run(self, true);
 }
 

@@ -177,7 +177,7 @@ hmmeda_status search_adopt_value(hmmeda_optimizer *search, const solution *candi
 /* stop.c */
 
 hmmeda_stop search_stop(hmmeda_optimizer *search);
-/* Whether this run came to its end with failed evaluations alone. */
+/* Whether this run came to its end with nothing but failures to show. */
 bool search_failed_throughout(const hmmeda_optimizer *search);
 bool search_is_out_of_time(const hmmeda_optimizer *search);
 /* Under a limit in seconds, keeps the algorithm's budget at what the time will allow. */

@@ -10,8 +10,8 @@ typedef struct replay {
     off_t adopt_until; /* rows that end here or before are adopted */
     off_t last_restart;
     bool diverged;
-    bool holds_value; /* or anything else that a failed run must not take back */
-    off_t first_failure;
+    bool holds_value;    /* or anything else that a failed run must not take back */
+    off_t first_failure; /* of those since the last such row; else 0 */
     double seconds;
     solution_list *known; /* those of the journal, of which `known_taken` have been passed on */
     size_t known_taken;
@@ -154,6 +154,7 @@ static void survey(replay *pass, const record *row, off_t start) {
         pass->first_failure = pass->first_failure > 0 ? pass->first_failure : start;
     } else if (event_has_solution(row->event) && row->event != EVENT_START) {
         pass->holds_value = true;
+        pass->first_failure = 0;
     }
 }
 

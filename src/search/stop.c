@@ -18,10 +18,10 @@ void search_note_past(hmmeda_optimizer *search, const tally *past) {
 
 bool search_failed_throughout(const hmmeda_optimizer *search) {
     const search_state *state = &search->state;
-    bool ended = search->stopped != HMMEDA_RUNNING && search->stopped != HMMEDA_STOP_INTERRUPTED;
+    bool gave_up = search->stopped == HMMEDA_STOP_INTERRUPTED ||
+                   (search->stopped != HMMEDA_RUNNING && search->trial.failures > 0);
     return search->trial.abandoned ||
-           (ended && search->trial.failures > 0 && state->book.told_count == 0 &&
-            state->score.values == state->score.failures);
+           (gave_up && state->book.told_count == 0 && state->score.values == state->score.failures);
 }
 
 void search_note_opening(hmmeda_optimizer *search, uint64_t id, double cost) {

@@ -171,7 +171,10 @@ def test_a_stopping_rule_and_a_real_program_are_needed(command, tmp_path):
     assert "put ./ before" in command("run", *ABC, "--", "score", status=1).stderr
     assert "Permission denied" in command("run", *ABC, "--", "./score", status=1).stderr
     (tmp_path / "score").chmod(0o755)
-    assert "#!/bin/sh" in command("run", *ABC, "--", "./score", status=1).stderr
+    journaled = ["run", *ABC, "--journal", "log", "--", "./score"]
+    assert "#!/bin/sh" in command(*journaled, status=1).stderr
+    (tmp_path / "score").write_text("#!/bin/sh\necho 1\n")
+    assert command.json(*journaled)["value"] == 1
 
 
 def test_when_all_fail_it_stops_at_once_and_shows_a_command_that_can_be_pasted(command, tmp_path):
