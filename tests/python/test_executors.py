@@ -103,9 +103,11 @@ def dask_client(tmp_path_factory, worker_environment):
     ]
     common += ["--dashboard-address", "127.0.0.1:0"]
     worker = ["worker", "--no-nanny", "--nthreads", "1"]
+    # The scheduler may try this long to fetch a value from the killed worker; by default, 30 s.
+    environment = worker_environment | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "5s"}
     processes = [
         subprocess.Popen(
-            [sys.executable, "-m", "dask", *words, *common], cwd=folder, env=worker_environment
+            [sys.executable, "-m", "dask", *words, *common], cwd=folder, env=environment
         )
         for words in (["scheduler", "--port", "0"], worker, worker)
     ]
