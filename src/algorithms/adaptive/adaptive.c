@@ -40,7 +40,9 @@ static void allocate_parts(adaptive *self, uint32_t sources) {
     }
     self->plan.now.best.member = solution_create(space, memory);
     self->last_outsider = (scored){solution_create(space, memory), INFINITY};
-    self->walks = (walker){.aside = solution_create(space, memory), .length = 2};
+    self->walks = (walker){.aside = solution_create(space, memory),
+                           .lowest = solution_create(space, memory),
+                           .length = 2};
     self->scouting.at = solution_create(space, memory);
     self->draft = (draft){.kept = solution_create(space, memory),
                           .freed = ARENA_ARRAY(memory, length, uint8_t),
@@ -106,8 +108,9 @@ static hmmeda_status plan(adaptive *self, hmmeda_error *error) {
 static chain *next_chain(adaptive *self) {
     int turn = (int)(self->attempts.issued % (uint64_t)self->living_count);
     chain *next = self->living[turn];
+    next->starts += next->cost == INFINITY;
     if (next->cost == INFINITY && self->leaders.count > 0 &&
-        (self->plan.now.resumes || next->starts++ > FRUITLESS_STARTS)) {
+        (self->plan.now.resumes || next->starts > FRUITLESS_STARTS)) {
         const scored *origin = &self->leaders.ranked[turn % self->leaders.count];
         chain_follow(next, &origin->member, origin->cost);
         if (self->sources.trades == 0) {
@@ -157,7 +160,7 @@ static hmmeda_status propose(void *state, proposal *proposed, hmmeda_error *erro
         made->source = SOURCE_START;
         made->single = false;
         made->allowance = 0;
-        if (!propose_start(self, &proposed->candidate)) {
+        if (!propose_start(self, made->from, &proposed->candidate)) {
             attempts_close(&self->attempts, made->ticket);
             return HMMEDA_ERROR_INFEASIBLE;
         }

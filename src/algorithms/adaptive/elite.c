@@ -13,6 +13,14 @@ void elite_init(elite *best, const hmmeda_space *space, arena *memory) {
     }
 }
 
+int32_t solution_differences(const solution *one, const solution *other) {
+    int32_t differences = 0;
+    for (int32_t position = 0; position < one->length; position++) {
+        differences += one->symbols[position] != other->symbols[position];
+    }
+    return differences;
+}
+
 bool solution_equal(const solution *one, const solution *other) {
     return one->length == other->length &&
            memcmp(one->symbols, other->symbols, (size_t)one->length * sizeof(int32_t)) == 0;

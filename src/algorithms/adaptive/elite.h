@@ -21,6 +21,8 @@ typedef struct elite {
 
 solution solution_create(const hmmeda_space *space, arena *memory);
 
+/* The number of positions at which two solutions of one length differ. */
+int32_t solution_differences(const solution *one, const solution *other);
 bool solution_equal(const solution *one, const solution *other);
 
 void elite_init(elite *best, const hmmeda_space *space, arena *memory);

@@ -10,20 +10,12 @@ static const double largest_gain = 2;
 static const double least_explained = 0.1;
 static const double cost_of_a_repeat = 0.2;
 /* For redrawing a whole solution without harm: on a plateau, that is progress. */
-static const double tie_earnings = 0.1;
+static const double tie_earnings = 0.3;
 
 /* Squared, since small gains are mostly the undoing of small climbs. */
 double gain_earnings(const adaptive *self, double gain) {
     double size = self->gains.size > 0 ? lesser(gain / self->gains.size, largest_gain) : 1;
     return size * size;
-}
-
-static double share_changed(const solution *parent, const solution *candidate) {
-    int32_t changed = 0;
-    for (int32_t position = 0; position < parent->length; position++) {
-        changed += parent->symbols[position] != candidate->symbols[position];
-    }
-    return (double)changed / parent->length;
 }
 
 static void pay_sources(adaptive *self, const attempt *made, const observation *observed,
@@ -37,7 +29,9 @@ static void pay_sources(adaptive *self, const attempt *made, const observation *
         earned = gain_earnings(self, -change);
     } else if (paid && change == 0 && made->source >= MOVE_SOURCES &&
                made->source != SOURCE_SLIDE) {
-        earned = tie_earnings * share_changed(&made->parent, &observed->candidate);
+        double changed =
+            solution_differences(&made->parent, &observed->candidate) / (double)made->parent.length;
+        earned = tie_earnings * changed * changed;
     }
     if (self->without == PART_MARKET) {
         return;

@@ -1,7 +1,7 @@
 /* Sources that change many positions at once, and the solutions that chains start from. */
 #include "algorithms/adaptive/state.h"
 
-enum { LONGEST_WINDOW = 8, WORK_FOR_EACH_POSITION = 20 };
+enum { LONGEST_WINDOW = 8, STARTS_OF_ONE_LENGTH = 8, WORK_FOR_EACH_POSITION = 20 };
 
 static const double whole_slides = 0.75;
 
@@ -56,8 +56,13 @@ bool propose_redrawn(adaptive *self, attempt *made, solution *candidate) {
     return refill_draft(self, candidate) && !solution_equal(candidate, &made->parent);
 }
 
-bool propose_start(adaptive *self, solution *candidate) {
-    self->draft.kept.length = self->plan.now.start_length;
+bool propose_start(adaptive *self, const chain *from, solution *candidate) {
+    const hmmeda_space *space = self->context.space;
+    /* If the planned length has given nothing feasible, another may. */
+    int32_t lengths = space->max_length - space->min_length + 1;
+    self->draft.kept.length = from->starts <= STARTS_OF_ONE_LENGTH
+                                  ? self->plan.now.start_length
+                                  : space->min_length + rng_below(self->context.random, lengths);
     memset(self->draft.freed, 1, (size_t)self->draft.kept.length);
     return refill_draft(self, candidate) ||
            builder_random(self->context.builder, self->context.random, candidate);

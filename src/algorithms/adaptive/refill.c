@@ -3,12 +3,15 @@
 
 enum { UNIFORM_TRIES = 16 };
 
+/* `allowed` is NULL where every symbol is. */
 static int32_t draw_uniformly(adaptive *self, int32_t position, const allowed_symbols *allowed) {
+    const hmmeda_space *space = self->context.space;
     rng *random = self->context.random;
     int32_t symbol = 0;
     for (int tries = 0; tries < UNIFORM_TRIES; tries++) {
-        symbol = allowed->list[rng_below(random, allowed->count)];
-        bool risky = self->context.space->kind == HMMEDA_CHOICES && self->risks.failures > 0 &&
+        symbol = allowed != NULL ? allowed->list[rng_below(random, allowed->count)]
+                                 : rng_below(random, space_symbols_at(space, position));
+        bool risky = space->kind == HMMEDA_CHOICES && self->risks.failures > 0 &&
                      !rng_chance(random, hazard_safety(&self->risks, position, symbol));
         if (!risky && !self->draft.reserved[symbol]) {
             break;
@@ -20,7 +23,7 @@ static int32_t draw_uniformly(adaptive *self, int32_t position, const allowed_sy
 static int32_t draw_guided(adaptive *self, int32_t position, const allowed_symbols *allowed) {
     const hmmeda_space *space = self->context.space;
     draft *work = &self->draft;
-    bool masked = allowed->count < space->symbols || space_is_distinct(space);
+    bool masked = allowed != NULL && (allowed->count < space->symbols || space_is_distinct(space));
     for (int32_t symbol = 0; masked && symbol < space->symbols; symbol++) {
         work->open[symbol] = allowed->mask[symbol] > work->reserved[symbol];
     }
@@ -39,7 +42,7 @@ static int32_t choose(void *context, const int32_t *prefix, int32_t position,
             return symbol;
         }
     }
-    if (symbol < 0 || !allowed->mask[symbol]) {
+    if (symbol < 0 || (allowed != NULL && !allowed->mask[symbol])) {
         symbol = draw_uniformly(self, position, allowed);
     }
     if (guided) {
@@ -57,11 +60,27 @@ static void mark_kept_symbols(draft *work, uint8_t reserved) {
     }
 }
 
+/* Without rules the builder has nothing to say, and only the HMM needs to see what is kept. */
+static void refill_freely(adaptive *self, solution *candidate) {
+    const draft *work = &self->draft;
+    solution_copy(candidate, &work->kept);
+    for (int32_t position = 0; position < candidate->length; position++) {
+        if (work->freed[position] || self->hmm.model != NULL) {
+            candidate->symbols[position] = choose(self, NULL, position, NULL);
+        }
+    }
+}
+
 bool refill_draft(adaptive *self, solution *candidate) {
     draft *work = &self->draft;
-    bool distinct = space_is_distinct(self->context.space);
+    const hmmeda_space *space = self->context.space;
+    bool distinct = space_is_distinct(space);
     if (self->hmm.model != NULL) {
         guide_look_ahead(&self->hmm, &work->kept, work->freed);
+    }
+    if (!distinct && !space->constrained && space->kind != HMMEDA_PERMUTATION) {
+        refill_freely(self, candidate);
+        return true;
     }
     if (distinct) {
         mark_kept_symbols(work, 1);

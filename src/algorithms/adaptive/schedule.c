@@ -8,19 +8,20 @@
 /* Descents, of which each is over quickly, get this share of the evaluations first. */
 static const double descent_share = 0.15;
 /* On plateaus, heat helps less and a sweep takes fewer evaluations, so descents get more turns. */
-static const double descent_share_on_plateaus = 0.9;
+static const double descent_share_on_plateaus = 0.7;
 
+static const double patience_for_each_position = 3;
 static const double patience_lost_to_ties = 0.9;
 static const double sweeps_without_drops = 0.5;
 static const double most_repeats = 0.96;
-static const double first_cooling_sweeps = 500;
-static const double cooling_growth = 1.1;
+static const double first_cooling_sweeps = 200;
+static const double cooling_growth = 1.25;
 static const double sweeps_for_full_heat = 200;
 static const double sweeps_for_each_chain = 10;
 static const double culled_by = 0.5;
 static const double ordering_heat = 0.5;
-static const double choosing_heat = 2.5;
-static const double highest_climb_rate = 0.2;
+static const double choosing_heat = 1.5;
+static const double highest_climb_rate = 0.4;
 static const double last_heat = 0.002;
 
 static double sweep_of(const hmmeda_space *space) {
@@ -40,13 +41,13 @@ static double evaluations_left(const adaptive *self) {
 }
 
 /* A permutation's sweep is so long that a descent costs too much of a usual budget. */
-static bool descent_is_due(const adaptive *self) {
+static bool descent_is_due(const adaptive *self, double spent_on_descents) {
     const search_budget *budget = self->context.budget;
     const hmmeda_space *space = self->context.space;
     double horizon =
         budget->limit != 0 ? (double)budget->limit : (double)budget->spent + 20 * sweep_of(space);
     return space->kind != HMMEDA_PERMUTATION && self->without != PART_DESCENTS &&
-           self->plan.descent_evaluations <
+           spent_on_descents <
                greater(descent_share, descent_share_on_plateaus * tie_rate(&self->plan)) * horizon;
 }
 
@@ -79,14 +80,17 @@ void schedule_begin(adaptive *self) {
         elite_offer(&self->leaders, &last.best.member, last.best.cost);
     }
     plan->descent_evaluations += last.descent ? (double)(spent - last.first_evaluation) : 0;
-    bool descent = descent_is_due(self);
+    bool descent = descent_is_due(self, plan->descent_evaluations);
     if (!descent) {
         plan->cooling_effort =
             greater(plan->cooling_effort * cooling_growth, first_cooling_sweeps * sweep_of(space));
     }
+    /* A fresh start could not catch up in what is left. */
+    uint64_t limit = self->context.budget->limit;
+    bool too_late = limit != 0 && spent + (spent - last.first_evaluation) / 2 > limit;
     plan->now = (epoch){.number = last.number + 1,
                         .descent = descent,
-                        .resumes = last.number == 0 || (last.descent && !descent),
+                        .resumes = last.number == 0 || (last.descent && !descent) || too_late,
                         .first_evaluation = spent,
                         .best = {last.best.member, INFINITY},
                         .best_evaluation = spent};
@@ -120,11 +124,19 @@ void schedule_note(adaptive *self, const solution *candidate, double cost) {
 /* Repeats are free, so they get more patience than evaluations do. */
 static bool descent_has_stalled(const adaptive *self) {
     const epoch *now = &self->plan.now;
-    double patience = (1 - patience_lost_to_ties * tie_rate(&self->plan)) *
-                      greater(sweep_of(self->context.space),
+    const hmmeda_space *space = self->context.space;
+    double sweep = sweep_of(space) * (1 - patience_lost_to_ties * tie_rate(&self->plan));
+    double patience = greater(greater(sweep, patience_for_each_position * space->max_length),
                               (double)(now->best_evaluation - now->first_evaluation));
     return (double)(self->context.budget->spent - now->best_evaluation) > patience ||
            now->effort - now->best_effort > 8 * patience;
+}
+
+static bool descent_keeps_cooling_waiting(const adaptive *self) {
+    double evaluations = (double)(self->context.budget->spent - self->plan.now.first_evaluation);
+    return evaluations_left(self) - evaluations >
+               sweeps_for_each_chain * sweep_of(self->context.space) &&
+           !descent_is_due(self, (self->plan.descent_evaluations + evaluations) / 1.5);
 }
 
 static void cull_worst_chain(adaptive *self) {
@@ -160,7 +172,7 @@ void schedule_advance(adaptive *self) {
     const epoch *now = &self->plan.now;
     if (now->descent) {
         self->heat.wanted_climb = 0;
-        if (descent_has_stalled(self)) {
+        if (descent_has_stalled(self) || descent_keeps_cooling_waiting(self)) {
             schedule_begin(self);
         }
         return;

@@ -1,5 +1,6 @@
 #include "algorithms/adaptive/stakes.h"
 
+#include "algorithms/adaptive/elite.h"
 #include "support/bounds.h"
 
 static const float first_stake = 0.25F;
@@ -17,23 +18,29 @@ void stakes_reset(stake *stakes, int32_t length) {
     }
 }
 
+static float bounded(float chance) {
+    chance = chance > least_stake ? chance : least_stake;
+    return chance < most_stake ? chance : most_stake;
+}
+
+/* The loops are free of branches, since which positions differ is anyone's guess. */
 void stakes_learn(stake *stakes, const solution *parent, const solution *candidate, double change) {
+    int32_t length = parent->length;
+    const int32_t *before = parent->symbols;
+    const int32_t *after = candidate->symbols;
     double harmless = 1;
-    double changed = 0;
-    for (int32_t position = 0; change != 0 && position < parent->length; position++) {
-        if (parent->symbols[position] != candidate->symbols[position]) {
-            harmless = greater(harmless * (1 - stakes[position]), 1e-9);
-            changed++;
-        }
+    for (int32_t position = 0; change > 0 && harmless > 1e-9 && position < length; position++) {
+        harmless *= 1 - stakes[position] * (float)(before[position] != after[position]);
     }
-    double factor = change > 0 ? 1 / (1 - lesser(harmless, 1 - least_stake)) : low_stake;
-    for (int32_t position = 0; position < parent->length; position++) {
-        bool differs = parent->symbols[position] != candidate->symbols[position];
-        double chance = stakes[position] * (differs ? factor : 1);
-        if (change < 0) {
-            chance = differs ? 1.2 / changed : stakes[position] * kept_after_gain;
-        }
-        stakes[position] = (stake)clamped(chance, least_stake, most_stake);
+    float factor = change > 0 ? (float)(1 / (1 - lesser(harmless, 1 - least_stake))) : low_stake;
+    float others = change < 0 ? kept_after_gain : 1;
+    /* After a gain, one of the changed positions matters, whatever was thought of it. */
+    float fresh = change < 0 ? 1.2F / (float)(solution_differences(parent, candidate) + 1e-3) : 0;
+    factor = change < 0 ? 0 : factor;
+    for (int32_t position = 0; position < length; position++) {
+        float differs = (float)(before[position] != after[position]);
+        stakes[position] =
+            bounded(stakes[position] * (others + differs * (factor - others)) + differs * fresh);
     }
 }
 
@@ -44,18 +51,19 @@ void stakes_move(stake *stakes, int32_t length, const move *change, bool gained)
     }
 }
 
-/* A position is freed with the chance reach / stake^2, so each round brings the expected number of
- * harms nearer its goal. */
+/* A position is freed with the chance reach / stake^2. Each call brings the expected number of
+ * harms nearer its goal, for the next. */
 void stakes_free_loose(const stake *stakes, int32_t length, float *reach, rng *random,
                        uint8_t *freed) {
-    for (int round = 0; round < 2; round++) {
-        double harms = 1e-9;
-        for (int32_t position = 0; position < length; position++) {
-            harms += lesser(*reach / stakes[position], stakes[position]);
-        }
-        *reach = (float)lesser(*reach * expected_harms / harms, 1);
-    }
+    rng stream = *random;
+    float limit = *reach;
+    float harms = 1e-9F;
     for (int32_t position = 0; position < length; position++) {
-        freed[position] = rng_unit(random) * stakes[position] * stakes[position] < *reach;
+        float chance = stakes[position];
+        float harm = limit / chance;
+        harms += harm < chance ? harm : chance;
+        freed[position] = (float)(rng_next(&stream) >> 40) * 0x1p-24F * chance < harm;
     }
+    *random = stream;
+    *reach = (float)lesser(limit * expected_harms / harms, 1);
 }

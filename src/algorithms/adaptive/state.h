@@ -43,7 +43,7 @@ typedef struct chain {
     stake *stakes;      /* NULL where nothing is redrawn */
     uint64_t version;   /* changes with `current` */
     uint64_t walked_at; /* the version that the last walk made */
-    int starts;
+    uint64_t starts;    /* tries at a first feasible solution */
     bool walking;
     bool gained; /* `last_gain` made `current` */
     spare_move last_gain;
@@ -106,6 +106,7 @@ typedef struct walker {
     double rest;   /* evaluations to wait after a walk that went astray */
     uint64_t next_evaluation;
     solution aside;
+    solution lowest; /* the point of a walk that is expected to set a record */
 } walker;
 
 typedef struct scout {
@@ -190,7 +191,7 @@ void scout_observe(adaptive *self, const attempt *made, double cost);
 
 /* redraw.c */
 bool propose_redrawn(adaptive *self, attempt *made, solution *candidate);
-bool propose_start(adaptive *self, solution *candidate);
+bool propose_start(adaptive *self, const chain *from, solution *candidate);
 
 /* refill.c */
 bool refill_draft(adaptive *self, solution *candidate);

@@ -21,6 +21,8 @@ typedef struct walk {
     int model;
     solution *at;
     double change;
+    double record; /* the change below which the epoch has seen nothing */
+    bool beat_record;
     float tie; /* any smaller change is the model's noise */
     int32_t steps;
 } walk;
@@ -71,6 +73,14 @@ static bool take_step(adaptive *self, solution *at, const move *change) {
     return true;
 }
 
+static void note_lowest(adaptive *self, walk *path) {
+    if (path->change < path->record - path->tie) {
+        solution_copy(&self->walks.lowest, path->at);
+        path->record = path->change;
+        path->beat_record = true;
+    }
+}
+
 static void walk_stretch(adaptive *self, walk *path, int source) {
     rng *random = self->context.random;
     double unit = self->models.unit;
@@ -93,6 +103,7 @@ static void walk_stretch(adaptive *self, walk *path, int source) {
             take_step(self, path->at, &drawn)) {
             path->change += change;
             path->steps++;
+            note_lowest(self, path);
             climbs += change > path->tie;
             height += greater(change, 0);
             earned += change < 0 ? gain_earnings(self, -change * unit) : 0;
@@ -133,11 +144,18 @@ bool propose_walk(adaptive *self, attempt *made, solution *candidate) {
     const surrogate *models = &self->models;
     const track_record *record = &models->records[self->sources.leader];
     double tie = greater(models->least_change / models->unit, record->error[record->best]) / 2;
-    walk path = {.model = record->best, .at = candidate, .tie = (float)tie};
+    walk path = {.model = record->best,
+                 .at = candidate,
+                 .tie = (float)tie,
+                 .record = (self->plan.now.best.cost - made->parent_cost) / models->unit};
     open_sources_of(self, path.model);
     solution_copy(candidate, &made->parent);
     while (self->credit > 0 && path.steps < self->walks.length) {
         walk_stretch(self, &path, market_pick(&self->walks.sources, self->context.random));
+    }
+    if (path.beat_record) {
+        solution_copy(candidate, &self->walks.lowest);
+        path.change = path.record;
     }
     made->source = SOURCE_WALK;
     made->draws = path.steps;
