@@ -30,7 +30,7 @@ def test_a_better_order_of_files_is_found(command):
 
 @pytest.mark.skipif(not all(map(shutil.which, ["clang", "opt", "llc"])), reason="no clang or llvm")
 def test_lists_of_passes_are_measured(command):
-    result, usual = search(command, "llvm", "--evaluations", "16")
+    result, usual = search(command, "llvm", EXAMPLES / "minimize.c", "--evaluations", "16")
     assert result["failures"] == 0
     assert usual / 2 < result["value"] < usual * 2
 
