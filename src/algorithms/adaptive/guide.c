@@ -14,7 +14,6 @@ enum {
 };
 
 /* The rest is spread evenly, which keeps every transition in reach. */
-static const double evaluations_between_fits = 500;
 static const float learned_share = 0.5F;
 /* Safety is raised to this power, since one redraw takes many transitions and all must be safe. */
 static const float caution = 12;
@@ -114,7 +113,7 @@ hmmeda_status guide_refresh(guide *hmm, const elite *examples, const hazard *ris
         return HMMEDA_OK;
     }
     bool retrain = examples->admissions > hmm->admissions &&
-                   (!hmm->trained || evaluations > hmm->trained_at + evaluations_between_fits);
+                   (!hmm->trained || evaluations > hmm->trained_at + EVALUATIONS_BETWEEN_FITS);
     hmmeda_status status = HMMEDA_OK;
     if (retrain) {
         status = train(hmm, examples, random, error);
