@@ -8,7 +8,8 @@ mapfile -t files <<<"$(git ls-files --cached --others --exclude-standard -- "$@"
 matching() { printf '%s\n' "${files[@]}" | { grep -E "$1" || true; }; }
 
 matching '\.[ch]$' | xargs -r clang-format --dry-run --Werror
-matching '\.c$' | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+# One file at a time: given several, the analyser loses track of va_start.
+matching '\.c$' | xargs -r -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
     { grep -v 'warnings\? generated' || true; }
 matching '\.py$' | xargs -r ruff format --check --quiet
 matching '\.py$' | xargs -r ruff check --quiet
