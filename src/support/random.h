@@ -12,7 +12,6 @@ typedef struct rng {
 
 /* Streams of one seed are independent of each other. */
 rng rng_seeded(uint64_t seed, uint64_t stream);
-double rng_normal(rng *random);
 void rng_shuffle(rng *random, int32_t *values, size_t count);
 
 /* A bijection in which every input bit reaches every output bit. */

@@ -25,6 +25,11 @@ void check_near(double actual, double expected, double tolerance, const char *fi
     }
 }
 
+double rng_normal(rng *random) {
+    double radius = sqrt(-2.0 * log(1.0 - rng_unit(random)));
+    return radius * cos(2.0 * M_PI * rng_unit(random));
+}
+
 const char *data_path(const char *name) {
     static char path[PATH_MAX];
     const char *folder = getenv("HMMEDA_DATA");

@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 #include "hmmeda.h"
+#include "support/random.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
@@ -26,6 +27,8 @@ extern hmmeda_error test_error;
 void check_status(hmmeda_status actual, hmmeda_status expected, const char *text, const char *file,
                   int line);
 void check_near(double actual, double expected, double tolerance, const char *file, int line);
+
+double rng_normal(rng *random);
 
 /* The path of a public data file, valid until the next call. Skips the test if it is missing. */
 const char *data_path(const char *name);

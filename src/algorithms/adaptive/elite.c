@@ -45,8 +45,3 @@ void elite_offer(elite *best, const solution *candidate, double cost) {
     best->ranked[rank] = admitted;
     best->admissions++;
 }
-
-const scored *elite_pick(const elite *best, rng *random) {
-    double share = rng_unit(random);
-    return &best->ranked[(int)(share * share * best->count)];
-}

@@ -4,7 +4,6 @@
 
 #include "space/space.h"
 #include "support/memory.h"
-#include "support/random.h"
 
 enum { ELITE_SIZE = 32 };
 
@@ -27,7 +26,5 @@ bool solution_equal(const solution *one, const solution *other);
 
 void elite_init(elite *best, const hmmeda_space *space, arena *memory);
 void elite_offer(elite *best, const solution *candidate, double cost);
-/* Favours the better members. There must be one. */
-const scored *elite_pick(const elite *best, rng *random);
 
 #endif
