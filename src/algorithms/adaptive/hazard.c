@@ -75,13 +75,12 @@ void hazard_learn(hazard *risks, const solution *parent, const solution *candida
     risks->failures += !feasible;
     for (int32_t index = 0; index < listed->count; index++) {
         feature one = listed->features[index];
-        uint32_t cell = cell_of(risks, one.row, one.column);
         if (one.sign < 0) {
             continue;
         }
+        uint32_t cell = cell_of(risks, one.row, one.column);
         float blame = feasible ? 0 : fminf(risk_of(risks, cell) / failure, 1);
-        /* Given solutions were chosen for being feasible, so they say nothing of untried features.
-         */
+        /* Given solutions were chosen for being feasible, so they do not count. */
         if (parent != NULL && risks->blamed[cell] + risks->cleared[cell] == 0) {
             risks->first_tries++;
             risks->first_failures += blame;

@@ -2,8 +2,7 @@
 
 enum { MOST_CELLS = 1 << 23 };
 
-/* No weight is ever taken as settled: where the model is only roughly right, the best ones drift.
- */
+/* No weight is ever settled: where the model is only roughly right, the best ones drift. */
 static const float least_doubt = 0.02F;
 /* Under 1, since a filter that ignores covariances grows sure too soon. */
 static const float doubt_removed = 0.9F;
@@ -38,8 +37,8 @@ void features_of_move(family kind, const hmmeda_space *space, const solution *fr
 }
 
 /* The feature that a position stands for; a row of -1 if there is none. */
-static feature feature_at(family kind, const hmmeda_space *space, const solution *of,
-                          int32_t position, float sign) {
+ALWAYS_INLINE feature feature_at(family kind, const hmmeda_space *space, const solution *of,
+                                 int32_t position, float sign) {
     bool pairs = kind == FAMILY_EDGES || kind == FAMILY_ARCS;
     bool closing_pair = pairs && (space->flags & HMMEDA_CYCLIC) == 0;
     if (position >= of->length + closing_pair) {
@@ -49,24 +48,38 @@ static feature feature_at(family kind, const hmmeda_space *space, const solution
     return (feature){row, symbol_at(space, of, position), sign};
 }
 
+/* Writes before it knows whether to keep, since which positions differ is anyone's guess. */
+ALWAYS_INLINE int32_t list_differences(family kind, const hmmeda_space *space, solution from,
+                                       solution to, feature *restrict features) {
+    int32_t count = 0;
+    int32_t longer = from.length > to.length ? from.length : to.length;
+    for (int32_t position = 0; position <= longer; position++) {
+        feature taken = feature_at(kind, space, &from, position, -1);
+        feature added = feature_at(kind, space, &to, position, 1);
+        bool differ = ((taken.row ^ added.row) | (taken.column ^ added.column)) != 0;
+        features[count] = taken;
+        count += differ & (taken.row >= 0);
+        features[count] = added;
+        count += differ & (added.row >= 0);
+    }
+    return count;
+}
+
 bool features_between(family kind, const hmmeda_space *space, const solution *from,
                       const solution *to, feature_list *listed) {
-    if (kind == FAMILY_ORDER) {
+    switch (kind) {
+    case FAMILY_ORDER:
         return false;
+    case FAMILY_POSITIONS:
+        listed->count = list_differences(FAMILY_POSITIONS, space, *from, *to, listed->features);
+        return true;
+    case FAMILY_ITEMS:
+        listed->count = list_differences(FAMILY_ITEMS, space, *from, *to, listed->features);
+        return true;
+    default:
+        listed->count = list_differences(FAMILY_ARCS, space, *from, *to, listed->features);
+        return true;
     }
-    listed->count = 0;
-    int32_t longer = from->length > to->length ? from->length : to->length;
-    for (int32_t position = 0; position <= longer; position++) {
-        feature pair[] = {feature_at(kind, space, from, position, -1),
-                          feature_at(kind, space, to, position, 1)};
-        bool differ = pair[0].row != pair[1].row || pair[0].column != pair[1].column;
-        for (int side = 0; side < 2; side++) {
-            if (differ && pair[side].row >= 0) {
-                listed->features[listed->count++] = pair[side];
-            }
-        }
-    }
-    return true;
 }
 
 feature_table feature_table_of(family kind, const hmmeda_space *space) {
