@@ -13,15 +13,19 @@ if [ $# = 0 ]; then
     set -- "${@%.c}"
 fi
 
-for name in "$@"; do
-    inputs=("$folder/corpus/$name")
-    mkdir -p "${inputs[0]}"
-    [ ! -d "tests/fuzz/seeds/$name" ] || inputs+=("tests/fuzz/seeds/$name")
-    [ ! -f "tests/fuzz/$name.dict" ] || inputs+=("-dict=tests/fuzz/$name.dict")
-    if ! "$folder/fuzz_$name" -max_total_time="$seconds" -timeout=60 \
-        -artifact_prefix="$folder/$name-" "${inputs[@]}" >"$folder/$name.log" 2>&1; then
-        tail -n 60 "$folder/$name.log"
-        exit 1
-    fi
-    echo "fuzz_$name: $(tail -n 1 "$folder/$name.log")"
-done
+if [ $# -gt 1 ]; then
+    printf '%s\n' "$@" | xargs -n 1 -P "$(nproc)" scripts/fuzz.sh "$seconds"
+    exit
+fi
+
+name=$1
+inputs=("$folder/corpus/$name")
+mkdir -p "${inputs[0]}"
+[ ! -d "tests/fuzz/seeds/$name" ] || inputs+=("tests/fuzz/seeds/$name")
+[ ! -f "tests/fuzz/$name.dict" ] || inputs+=("-dict=tests/fuzz/$name.dict")
+if ! "$folder/fuzz_$name" -max_total_time="$seconds" -timeout=60 \
+    -artifact_prefix="$folder/$name-" "${inputs[@]}" >"$folder/$name.log" 2>&1; then
+    tail -n 60 "$folder/$name.log"
+    exit 1
+fi
+echo "fuzz_$name: $(tail -n 1 "$folder/$name.log")"

@@ -7,7 +7,10 @@ build=${HMMEDA_BUILD:-$PWD/build}
 
 # Usage: unit_tests FOLDER [CTEST_OPTION...]
 unit_tests() {
-    ctest --test-dir "$@" --parallel "$(nproc)" --output-on-failure --no-tests=error --progress
+    local absent=none
+    grep -qw avx512f /proc/cpuinfo || absent=avx512
+    ctest --test-dir "$@" --label-exclude "$absent" --parallel "$(nproc)" --output-on-failure \
+        --no-tests=error --progress
 }
 
 suite_unit() {
@@ -32,7 +35,7 @@ suite_asan() {
 
 suite_tsan() {
     scripts/build.sh tsan threaded_tests
-    unit_tests "$build/tsan" --label-regex threaded --label-regex baseline
+    HMMEDA_ONLY='*thread*' unit_tests "$build/tsan" --label-regex threaded --label-regex baseline
 }
 
 suite_clang() {

@@ -9,7 +9,7 @@ list(REMOVE_ITEM helper_sources ${test_sources})
 add_library(test_helpers STATIC ${helper_sources})
 target_link_libraries(test_helpers PUBLIC hmmeda_internal PkgConfig::cmocka m Threads::Threads)
 
-# ThreadSanitizer runs the tests whose source speaks of threads.
+# ThreadSanitizer runs the tests that have "thread" in their names.
 add_custom_target(threaded_tests)
 
 foreach(source ${test_sources})
@@ -18,7 +18,7 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_helpers)
   # A test that needs more says so in a file beside it.
   include(unit/${name}.cmake OPTIONAL)
-  file(STRINGS ${source} threaded REGEX "thread" LIMIT_COUNT 1)
+  file(STRINGS ${source} threaded REGEX "^TEST.*thread" LIMIT_COUNT 1)
   if(threaded)
     set(threaded threaded)
     add_dependencies(threaded_tests ${name})

@@ -48,7 +48,7 @@ static int run_on_every_thread(thread_pool *pool) {
     return arrived;
 }
 
-TEST(every_task_runs_once) {
+TEST(threads_run_every_task_once) {
     assert_true(runs_each_task_once(NULL, TASKS));
     for (size_t threads = 1; threads <= THREADS; threads++) {
         thread_pool *pool = thread_pool_create(threads);
@@ -100,7 +100,7 @@ TEST(a_forked_child_starts_its_own_threads) {
 }
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_task_runs_once),
+        cmocka_unit_test(threads_run_every_task_once),
         cmocka_unit_test(sleeping_threads_are_woken),
         cmocka_unit_test(the_size_is_the_cpus_by_default_and_is_capped),
         cmocka_unit_test(a_forked_child_starts_its_own_threads),

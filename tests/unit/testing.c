@@ -8,6 +8,11 @@
 
 hmmeda_error test_error;
 
+/* HMMEDA_ONLY names the tests to run, with * and ?. */
+__attribute__((constructor)) static void choose_tests(void) {
+    cmocka_set_test_filter(getenv("HMMEDA_ONLY"));
+}
+
 void check_status(hmmeda_status actual, hmmeda_status expected, const char *text, const char *file,
                   int line) {
     if (actual != expected || strstr(test_error.message, text) == NULL) {
