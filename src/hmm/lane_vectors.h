@@ -29,6 +29,30 @@ enum { QUADS = FLOAT_LANES / 4 };
 #define IN_EACH_QUAD(...) IN_QUAD(0, __VA_ARGS__)
 #endif
 
+#if VECTOR_BYTES == 32
+/* These are done by the load, where GCC would add a shuffle. */
+#include <immintrin.h>
+#define even_lanes_twice(value) ((vfloat)_mm256_moveldup_ps(value))
+#define odd_lanes_twice(value) ((vfloat)_mm256_movehdup_ps(value))
+#else
+#define even_lanes_twice(value) SHUFFLE(value, value, IN_EACH_QUAD(0, 0, 2, 2))
+#define odd_lanes_twice(value) SHUFFLE(value, value, IN_EACH_QUAD(1, 1, 3, 3))
+#endif
+
+/* Two values by turns, in all lanes. */
+INLINE vfloat splat_two(const float *two) {
+    int64_t both;
+    memcpy(&both, two, sizeof both);
+    return (vfloat)(both + (vint64){0});
+}
+
+/* Transposes the 2 x 2 matrix that two vectors hold in each two lanes. */
+INLINE void transpose_within_twos(vfloat rows[2]) {
+    vfloat evens = SHUFFLE(rows[0], rows[1], IN_EACH_QUAD(0, 4, 2, 6));
+    rows[1] = SHUFFLE(rows[0], rows[1], IN_EACH_QUAD(1, 5, 3, 7));
+    rows[0] = evens;
+}
+
 /* Transposes the 4 x 4 matrix that four vectors hold in each quad. */
 INLINE void transpose_within_quads(vfloat rows[4]) {
     vfloat low01 = SHUFFLE(rows[0], rows[1], IN_EACH_QUAD(0, 4, 1, 5));

@@ -104,8 +104,7 @@ INLINE vfloat finish_state(const step *now, size_t state, vfloat value) {
     return alpha;
 }
 
-INLINE vfloat step_tile(const step *now, size_t first, size_t width) {
-    vfloat sums[CHAIN_TILE];
+INLINE void multiply_singly(const step *now, size_t first, size_t width, vfloat *sums) {
     UNROLLED for (size_t state = 0; state < width; state++) {
         sums[state] = now->offset;
     }
@@ -116,6 +115,43 @@ INLINE vfloat step_tile(const step *now, size_t first, size_t width) {
             sums[state] += input * row[state];
         }
     }
+}
+
+/* The same sums with half the broadcasts, which cost as much as the products where an instruction
+ * cannot hold one. Two states take turns in the lanes: of one sum for the even sequences, and of
+ * another for the odd ones. */
+INLINE void multiply_in_twos(const step *now, size_t first, size_t width, vfloat *sums) {
+    size_t paired = width - width % 2;
+    UNROLLED for (size_t state = 0; state < width; state++) {
+        sums[state] = state == paired  ? now->offset
+                      : state % 2 == 0 ? even_lanes_twice(now->offset)
+                                       : odd_lanes_twice(now->offset);
+    }
+    const float *row = now->matrix + first;
+    for (size_t from = 0; from < now->rows; from++, row += now->stride) {
+        vfloat even = even_lanes_twice(now->input[from]);
+        vfloat odd = odd_lanes_twice(now->input[from]);
+        UNROLLED for (size_t state = 0; state < paired; state += 2) {
+            vfloat two = splat_two(row + state);
+            sums[state] += even * two;
+            sums[state + 1] += odd * two;
+        }
+        if (paired < width) {
+            sums[paired] += now->input[from] * row[paired];
+        }
+    }
+    UNROLLED for (size_t state = 0; state < paired; state += 2) {
+        transpose_within_twos(sums + state);
+    }
+}
+
+INLINE vfloat step_tile(const step *now, size_t first, size_t width, bool unrolled) {
+    vfloat sums[CHAIN_TILE];
+    if (VECTOR_REGISTERS == 16 && !unrolled) {
+        multiply_in_twos(now, first, width, sums);
+    } else {
+        multiply_singly(now, first, width, sums);
+    }
     vfloat totals[2] = {-(vfloat){0}, -(vfloat){0}}; /* adding to -0 compiles to nothing */
     UNROLLED for (size_t state = 0; state < width; state++) {
         totals[state % 2] += finish_state(now, first + state, sums[state]);
@@ -125,14 +161,14 @@ INLINE vfloat step_tile(const step *now, size_t first, size_t width) {
 
 INLINE vfloat take_step(const step *now, size_t states, bool unrolled) {
     if (unrolled) {
-        return step_tile(now, 0, states);
+        return step_tile(now, 0, states, true);
     }
     vfloat total = {0};
     for (size_t first = 0; first < states;) {
         size_t tile = next_tile(states - first, CHAIN_TILE);
         UNROLLED for (size_t width = CHAIN_TILE / 2; width <= CHAIN_TILE; width++) {
             if (tile == width) {
-                total += step_tile(now, first, width);
+                total += step_tile(now, first, width, false);
             }
         }
         first += tile;
