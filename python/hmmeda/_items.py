@@ -1,9 +1,11 @@
 """The user's items, and the numbers and names that stand for them in the library."""
 
+import contextlib
+import dataclasses
 import numbers
 import pickle
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,13 +14,32 @@ from ._convert import Symbols, integers, whole
 from .errors import ArgumentError
 
 
-def _key(item: Any) -> object:
+def _parts(item: Any) -> Iterable[Any] | None:
+    """What a container or a dataclass holds."""
+    if isinstance(item, Mapping):
+        return item.items()
+    if dataclasses.is_dataclass(item) and not isinstance(item, type):
+        return [getattr(item, field.name) for field in dataclasses.fields(item) if field.compare]
+    return item if isinstance(item, list | tuple | set) else None
+
+
+def _content(item: Any) -> object:
+    with contextlib.suppress(TypeError):
+        hash(item)
+        return item
+    # A pickle is the last resort: it differs with a dict's order, and with which parts are shared.
+    if (parts := _parts(item)) is None:
+        return type(item), pickle.dumps(item)
+    gather = frozenset if isinstance(item, Mapping | set) else tuple
+    return type(item), gather(map(_content, parts))
+
+
+def key_of(item: Any) -> object:
     """Equal items have equal keys; lists, arrays and the like count as equal by content."""
     try:
-        hash(item)
-    except TypeError:
-        return type(item), pickle.dumps(item)
-    return item
+        return _content(item)
+    except (RecursionError, pickle.PicklingError, AttributeError, TypeError):
+        return id, id(item)  # It holds itself or will not pickle, so it equals itself alone.
 
 
 def listed(items: Any, what: str) -> list[Any]:
@@ -69,12 +90,14 @@ class Objects:
         self.distinct: list[Any] = []
         self.copies: list[int] = []
         for item in items:
-            symbol = self._symbols.setdefault(_key(item), len(self.distinct))
+            symbol = self._symbols.setdefault(key_of(item), len(self.distinct))
             if symbol == len(self.distinct):
                 self.distinct.append(item)
                 self.copies.append(0)
             self.copies[symbol] += 1
         self.count = len(self.distinct)
+        # An objective may write to the items, which changes their keys.
+        self._by_identity = {id(item): symbol for symbol, item in enumerate(self.distinct)}
         self._table = np.fromiter(self.distinct, dtype=object, count=self.count)
 
     def refuse_copies(self, what: str) -> None:
@@ -85,8 +108,10 @@ class Objects:
 
     def symbol(self, item: Any) -> int:
         """The library's number for an item."""
+        if (symbol := self._by_identity.get(id(item))) is not None:
+            return symbol
         try:
-            return self._symbols[_key(item)]
+            return self._symbols[key_of(item)]
         except KeyError:
             known = reprlib.repr(self.distinct)
             raise ArgumentError(f"{reprlib.repr(item)} is not one of {known}") from None

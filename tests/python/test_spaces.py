@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import pickle
+import types
 
 import hmmeda
 import numpy as np
@@ -147,3 +148,25 @@ def test_wrong_declarations_are_refused(declaration, error, message):
 )
 def test_outsiders_are_not_in_the_space(solution):
     assert solution not in hmmeda.Permutation(3)
+
+
+def test_an_equal_copy_stands_for_an_item_that_has_no_hash():
+    @dataclasses.dataclass
+    class Job:
+        name: str
+        needs: set
+
+    word = "cut"
+    space = hmmeda.Permutation([{"job": word, "tool": word}, Job("weld", {1, 9})])
+    assert [Job("weld", {9, 1}), {"tool": "CUT".lower(), "job": "cut"}] in space
+    assert [Job("weld", {1}), {"job": word, "tool": word}] not in space
+
+
+def test_items_may_change_hold_themselves_or_refuse_to_pickle():
+    jobs = [{"name": "cut"}, {"run": lambda: 0}, types.SimpleNamespace(run=lambda: 0), []]
+    jobs[-1].append(jobs[-1])
+    optimizer = hmmeda.Optimizer(hmmeda.Permutation(jobs))
+    batch = optimizer.ask(3)
+    jobs[0]["started"] = 9
+    optimizer.tell(batch[1:], [1, 2])
+    assert len(optimizer.pending) == 1
