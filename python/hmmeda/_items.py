@@ -53,8 +53,17 @@ def listed(items: Any, what: str) -> list[Any]:
     return list(items)
 
 
+def _holds_set(item: Any, depth: int = 4) -> bool:
+    if isinstance(item, set | frozenset):
+        return True
+    return depth > 0 and any(_holds_set(part, depth - 1) for part in _parts(item) or ())
+
+
 def names_of(items: Sequence[Any]) -> list[str] | None:
     """Names that tell the items apart and are the same in every process, if there are any."""
+    # A set prints in an order that changes from process to process.
+    if any(_holds_set(item) for item in items if not isinstance(item, str | int)):
+        return None
     for spell in (str, repr, lambda item: getattr(item, "__name__", "")):
         names = [spell(item) for item in items]
         unusable = any(not name or "\0" in name or " at 0x" in name for name in names)

@@ -147,3 +147,12 @@ def test_the_learned_model_is_a_copy():
         model = optimizer.model
     assert model.emissions.shape == (3, 12)
     assert hmmeda.Optimizer(SPACE, algorithm="random").model is None
+
+
+@pytest.mark.parametrize("wrap", [frozenset, lambda members: {"covers": set(members)}])
+def test_a_journal_resumes_however_the_sets_among_its_items_print(wrap, tmp_path):
+    lab = {"journal": tmp_path / "log", "objective_id": "cover"}
+    for members, pending in ([1, 9], 0), ([9, 1], 1):
+        with hmmeda.Optimizer(hmmeda.Subset([wrap(members), wrap([2])], 1), **lab) as optimizer:
+            assert len(optimizer.pending) == pending
+            optimizer.ask(1)
