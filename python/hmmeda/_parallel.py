@@ -22,21 +22,39 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class Pool:
-    """Where tasks go, and those whose values are awaited, each with its place in the batch."""
+    """Where tasks go, and those whose values are awaited, each with its places in the batch."""
 
     def __init__(self, submit: Callable[[Any], Future[Any]]) -> None:
         self.submit = submit
-        self.awaited: dict[Future[Any], int] = {}
+        self.awaited: dict[Future[Any], range] = {}
 
 
 def drive(search: Search, pool: Pool, parts: int | None, watch: Watch) -> None:
     """A task is one candidate or, for a vectorized objective, one of a batch's `parts`."""
+
+    def record(task: Future[Any]) -> None:
+        places = pool.awaited.pop(task)
+        values = task.result() if parts else [task.result()]
+        search.tell_array(reals(values, len(places)), places.start)
+
+    try:
+        _run_batches(search, pool, parts, watch, record)
+    finally:
+        # Values that are in hand were paid for, whatever ended the search.
+        for task in [task for task in pool.awaited if task.done()]:
+            with contextlib.suppress(BaseException):
+                record(task)
+
+
+def _run_batches(
+    search: Search, pool: Pool, parts: int | None, watch: Watch, record: Callable[[Any], None]
+) -> None:
     finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
     while len(solutions := search.next()):
         size = -(-search.count // parts) if parts else 1
         for first in range(0, search.count, size):
             task = pool.submit(solutions[first : first + size] if parts else solutions[first])
-            pool.awaited[task] = first
+            pool.awaited[task] = range(first, min(first + size, search.count))
             task.add_done_callback(finished.put)
         while pool.awaited:
             if finished.empty() and search.done():
@@ -45,9 +63,7 @@ def drive(search: Search, pool: Pool, parts: int | None, watch: Watch) -> None:
                 task = finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
-            first = pool.awaited.pop(task)
-            values = task.result() if parts else [task.result()]
-            search.tell_array(reals(values, min(size, search.count - first)), first)
+            record(task)
             watch.after_value()
         watch.after_batch()
 

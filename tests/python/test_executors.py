@@ -172,3 +172,16 @@ def test_mpi_gives_the_same_result(expected, tmp_path, worker_environment):
     words = ["mpiexec", "-n", "3", sys.executable, "-m", "mpi4py.futures", script]
     output = subprocess.check_output(words, env=worker_environment | OPEN_MPI, timeout=120)
     assert json.loads(output) == expected
+
+
+def test_values_in_hand_are_kept_when_a_task_raises():
+    class Prompt(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            task = super().submit(*arguments)
+            task.exception()
+            return task
+
+    starts = [[*range(first, 12), *range(first)] for first in range(5)]
+    with Prompt() as executor, pytest.raises(ZeroDivisionError) as caught:
+        search(lambda order: 1 / int(order[0]), executor=executor, start=starts)
+    assert (caught.value.result.evaluations, caught.value.result.value) == (4, 1 / 4)
