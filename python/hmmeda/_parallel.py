@@ -124,9 +124,17 @@ def _exit_with(parent: int) -> None:
 
 
 def _evaluate(argument: Any) -> Any:
+    import cloudpickle
+
     # Unpickled here, since an initializer's exception would reach the caller without its cause.
     if "objective" not in _worker:
-        import cloudpickle
-
         _worker["objective"] = cloudpickle.loads(_worker["pickled"])
-    return _worker["objective"](argument)
+    try:
+        return _worker["objective"](argument)
+    except Exception as error:
+        # One that the parent cannot unpickle would break the pool, and lose its message.
+        try:
+            cloudpickle.loads(cloudpickle.dumps(error))
+        except Exception:
+            raise RuntimeError(f"the objective raised {type(error).__name__}: {error}") from error
+        raise

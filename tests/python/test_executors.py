@@ -185,3 +185,15 @@ def test_values_in_hand_are_kept_when_a_task_raises():
     with Prompt() as executor, pytest.raises(ZeroDivisionError) as caught:
         search(lambda order: 1 / int(order[0]), executor=executor, start=starts)
     assert (caught.value.result.evaluations, caught.value.result.value) == (4, 1 / 4)
+
+
+def test_an_exception_that_does_not_unpickle_keeps_its_message():
+    class SolverError(Exception):
+        def __init__(self, code, text):
+            super().__init__(f"{text} ({code})")
+
+    def objective(_):
+        raise SolverError(7, "no licence")
+
+    with pytest.raises(RuntimeError, match="SolverError: no licence"):
+        search(objective, workers=2)
