@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ._items import key_of
+
 
 class Improvement(NamedTuple):
     """A new best value. `evaluation` counts from 1, and is 0 for a known solution."""
@@ -17,7 +19,7 @@ class Improvement(NamedTuple):
 
 @dataclasses.dataclass(frozen=True, repr=False, eq=False)
 class Result:
-    """The best solution of a search, and how the search went.
+    """The best solution of a search, and how the search went. `==` ignores the times.
 
     Attributes
     ----------
@@ -56,22 +58,30 @@ class Result:
     history: list[Improvement]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and self._plain() == other._plain()
+        return isinstance(other, Result) and self._untimed() == other._untimed()
 
-    def _plain(self) -> dict[str, Any]:
-        is_array = isinstance(self.solution, np.ndarray)
-        return vars(self) | {"solution": self.solution.tolist() if is_array else self.solution}
+    def _untimed(self) -> dict[str, Any]:
+        solution, history = key_of(self._plain_solution()), [step[:2] for step in self.history]
+        return vars(self) | {"solution": solution, "history": history, "seconds": None}
+
+    def _plain_solution(self) -> Any:
+        return self.solution.tolist() if isinstance(self.solution, np.ndarray) else self.solution
+
+    def _value_text(self) -> str:
+        value, error = self.value, self.standard_error
+        if self.samples < 2 or not error:
+            return f"{value:.16g}" if value.is_integer() else f"{value:.15g}"
+        # A large offset must not round away the digits that the error is about.
+        digits = 2 + len(f"{min(abs(value) / error, 1e14):.0f}")
+        return f"{value:.{max(digits, 6)}g} ± {error:.2g} (mean of {self.samples})"
 
     def __repr__(self) -> str:
-        value = f"{self.value:.15g}"
-        if self.samples > 1 and self.standard_error:
-            value = f"{self.value:.6g} ± {self.standard_error:.2g} (mean of {self.samples})"
         counts = {"failed": self.failures, "infeasible": self.infeasible, "replayed": self.replayed}
         notes = [f"best at {self.best_at:,}" if self.best_at else "the best was known"]
         notes += [f"{count:,} {name}" for name, count in counts.items() if count]
-        solution = repr(self._plain()["solution"])
+        solution = repr(self._plain_solution())
         lines = {
-            "value": value,
+            "value": self._value_text(),
             "solution": textwrap.fill(solution[:2000], 87, max_lines=8, placeholder=" ..."),
             "evaluations": f"{self.evaluations:,} ({', '.join(notes)})",
             "stop": f"{self.stop}, after {self.seconds:.3g} s",

@@ -183,3 +183,19 @@ def test_a_drawn_seed_repeats_the_search():
 def test_misuse_raises(options, error, message):
     with pytest.raises(error, match=message):
         search(**options)
+
+
+def test_a_repeated_search_gives_an_equal_result():
+    points = hmmeda.Permutation(np.random.default_rng(1).random((6, 2)))
+    one, two, other = (
+        hmmeda.minimize(lambda path: path[0][0], points, evaluations=20, seed=seed)
+        for seed in (1, 1, 2)
+    )
+    assert one == pickle.loads(pickle.dumps(two)) != other
+
+
+def test_a_result_prints_the_digits_beside_a_large_offset():
+    exact = hmmeda.minimize(lambda bits: 1e15 + 1 + bits.sum(), hmmeda.Bits(2), evaluations=4)
+    assert "1000000000000001\n" in repr(exact)
+    noisy = hmmeda.minimize(lambda _: 12345678 + random.random(), SPACE, evaluations=99, noisy=True)
+    assert "12345678." in repr(noisy)
