@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, MetaEstimatorMixin, is_classifier
 from sklearn.feature_selection import SelectorMixin
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv, cross_val_score
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state, get_tags
 from sklearn.utils.multiclass import type_of_target
@@ -153,7 +153,8 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
             validate_data(self, X, y, skip_check_array=True)
         else:
             validate_data(self, X, y, skip_check_array=True)
-            X = validate_data(self, X, accept_sparse=("csc", "csr"), ensure_all_finite=finite)
+            formats = ("csc", "csr")
+            X = validate_data(self, X, accept_sparse=formats, dtype=None, ensure_all_finite=finite)
         return X, y
 
     def _classifies(self, y: Any) -> bool:
@@ -228,10 +229,16 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
             tags.input_tags.allow_nan = self.scoring is None or self.scoring in METRICS
         else:
             inner = get_tags(self.estimator)
-            tags.input_tags.allow_nan = inner.input_tags.allow_nan
+            tags.input_tags.allow_nan = inner.input_tags.allow_nan or _may_impute(self.estimator)
             tags.input_tags.sparse = inner.input_tags.sparse
             tags.target_tags.required = inner.target_tags.required
         return tags
+
+
+def _may_impute(estimator: Any) -> bool:
+    """A Pipeline's tags never allow NaN, whatever its steps, so it must judge the cells itself."""
+    parts = (estimator, *estimator.get_params().values())
+    return any(isinstance(part, Pipeline) for part in parts)
 
 
 def _mean_score(

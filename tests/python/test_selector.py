@@ -8,12 +8,13 @@ import pandas as pd
 import pytest
 from hmmeda.sklearn import FeatureSelector
 from scipy import sparse
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GroupKFold, KFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 X = np.random.default_rng(1).normal(size=(150, 6))
@@ -116,6 +117,17 @@ def test_the_kernel_takes_missing_cells_and_search_options():
     selector = FeatureSelector(size=2, options={"algorithm": "random"}).fit(gappy, XOR)
     assert list(selector.get_support(indices=True)) == [1, 4]
     assert selector.result_.algorithm == "random"
+
+
+@pytest.mark.parametrize("kind", [np.asarray, pd.DataFrame])
+@pytest.mark.parametrize(
+    ("step", "table"),
+    [(SimpleImputer(), np.where(X > 2, np.nan, X)), (OrdinalEncoder(), np.where(X > 0, "a", "b"))],
+    ids=["gaps", "text"],
+)
+def test_a_pipeline_gets_the_cells_that_it_prepares(kind, step, table):
+    selector = FeatureSelector(make_pipeline(step, GaussianNB()), 2, cv=2, evaluations=2)
+    assert selector.fit_transform(kind(table), XOR).shape == (150, 2)
 
 
 @pytest.mark.parametrize("neighbors", [1, 3])
