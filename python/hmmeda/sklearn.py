@@ -37,6 +37,8 @@ __all__ = ["FeatureSelector"]
 
 # Whole numbers that take more values than this, some of them once, are amounts and not classes.
 _MANY_VALUES = 20
+# How the names of scikit-learn's regression scorers begin.
+_REGRESSION = ("r2", "explained_", "d2_abs", "neg_max_", "neg_mean_", "neg_median_", "neg_root_")
 _KERNEL_PARAMETERS = ("neighbors", "standardize", "strict_ties")
 
 
@@ -126,6 +128,8 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
         sizes = self._sizes()
         space = Subset(self.n_features_in_, sizes, required=self._required_columns())
         metric = self.scoring or ("accuracy" if classifies else "r2")
+        if metric == "r2" and self.estimator is None:
+            _check_r2_is_defined(folds)
 
         if self.estimator is None and metric in METRICS:
             if params:
@@ -164,8 +168,8 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
             if self.scoring in ("accuracy", "balanced_accuracy"):
                 raise ArgumentError(f"y is continuous, so {self.scoring} cannot score it: use r2")
             return False
-        if self.scoring in METRICS:
-            return bool(self.scoring != "r2")
+        if isinstance(self.scoring, str):
+            return not self.scoring.startswith(_REGRESSION)
         counts = np.unique(y, return_counts=True)[1]
         return not (y.dtype.kind in "fiu" and len(counts) > _MANY_VALUES and counts.min() == 1)
 
@@ -233,6 +237,11 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
             tags.input_tags.sparse = inner.input_tags.sparse
             tags.target_tags.required = inner.target_tags.required
         return tags
+
+
+def _check_r2_is_defined(folds: Folds) -> None:
+    if folds and all(len(test) < 2 for _, test in folds):
+        raise ArgumentError("r2 needs two test rows a fold: use larger folds or another scoring")
 
 
 def _may_impute(estimator: Any) -> bool:

@@ -44,6 +44,11 @@ def test_passes_check_estimator(selector):
         ({"neighbors": 2}, KNeighborsRegressor(2), AMOUNT),
         ({}, KNeighborsRegressor(1), np.round(20 * AMOUNT).astype(int)),
         ({"estimator": GaussianNB()}, GaussianNB(), XOR),
+        (
+            {"scoring": "neg_mean_squared_error", "neighbors": 3},
+            KNeighborsRegressor(3),
+            np.round(AMOUNT / 3).astype(int),
+        ),
     ],
 )
 def test_finds_the_pair_that_scikit_learn_scores_best(settings, peer, y):
@@ -157,6 +162,7 @@ def test_too_large_a_size_keeps_everything():
         ({"required": [6]}, XOR, "6"),
         ({"required": [0, 1, 2]}, XOR, "required"),
         ({"scoring": "accuracy"}, AMOUNT, "continuous"),
+        ({"cv": KFold(150)}, AMOUNT, "two test rows"),
         ({"scoring": "beauty"}, XOR, "beauty"),
         ({"evaluations": None}, XOR, "None"),
         ({"options": {"colour": 1}}, XOR, "colour"),
