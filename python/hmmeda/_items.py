@@ -84,7 +84,8 @@ class Numbers:
 
     def encode(self, solution: Any) -> Symbols:
         """The library's numbers for some items."""
-        return integers(sorted(solution) if isinstance(solution, set) else solution, "a solution")
+        unordered = isinstance(solution, set | frozenset)
+        return integers(sorted(solution) if unordered else solution, "a solution")
 
     def decode(self, symbols: Symbols) -> Any:
         """One solution, or a block with a solution a row."""

@@ -6,7 +6,7 @@ import keyword
 import numbers
 import os
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from ctypes import byref
 from typing import Any, NamedTuple
 
@@ -119,6 +119,8 @@ def _add_start(handle: Handle, space: Space, solution: Any) -> None:
 
 
 def _add_known(handle: Handle, space: Space, pair: Any) -> None:
+    if isinstance(pair, np.ndarray) and pair.dtype == object:  # a row of DataFrame.values
+        pair = pair.tolist()
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise TypeError(f"expected a (solution, value) pair, not {reprlib.repr(pair)}")
     symbols = space._checked(pair[0])
@@ -131,11 +133,16 @@ _ADDERS = {"start": _add_start, "known": _add_known}
 def _add_each(handle: Handle, space: Space, name: str, entries: Any) -> None:
     if name == "known" and isinstance(entries, Mapping):
         entries = entries.items()
+    # The characters of a string may each pass for a solution.
+    if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
+        raise TypeError(f"{name} must be a list, not {reprlib.repr(entries)}")
     for index, entry in enumerate(entries):
         try:
             _ADDERS[name](handle, space, entry)
         except (ArgumentError, InfeasibleError, TypeError) as error:
-            raise type(error)(f"{name}[{index}]: {error}") from None
+            lone = isinstance(entries, list | tuple | np.ndarray) and entries in space
+            hint = "; pass one solution as [solution]" if lone and name == "start" else ""
+            raise type(error)(f"{name}[{index}]: {error}{hint}") from None
 
 
 def native_options(space: Space, keywords: Mapping[str, Any]) -> Handle:

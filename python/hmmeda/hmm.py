@@ -49,6 +49,8 @@ class _Packed:
     """A `hmmeda_sequences` and the arrays that it points into."""
 
     def __init__(self, sequences: Any, weights: ArrayLike | None) -> None:
+        if hasattr(sequences, "__array__"):  # A DataFrame would iterate over its column names.
+            sequences = np.asarray(sequences)
         if isinstance(sequences, np.ndarray) and sequences.dtype != object:
             self.symbols = integers(sequences, "sequences", dimensions=2)
             self.lengths = np.full(len(sequences), sequences.shape[1], dtype=np.int32)

@@ -1,5 +1,6 @@
 """A search whose candidates the caller evaluates."""
 
+import numbers
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -17,9 +18,9 @@ from .spaces import Space
 class Optimizer:
     """Hands out candidates with `ask` and takes their values with `tell`.
 
-    The arguments are those of `minimize`. With a `journal`, candidates stay pending across
-    restarts; the journal is locked until `close`, the end of a `with` block, or the object's end.
-    Threads may share an optimizer.
+    `start`, `known`, `feasible` and the options are those of `minimize`. With a `journal`,
+    candidates stay pending across restarts; the journal is locked until `close`, the end of a
+    `with` block, or the object's end. Threads may share an optimizer.
     """
 
     def __init__(
@@ -60,7 +61,7 @@ class Optimizer:
 
         NaN is a failed evaluation. If any solution is not pending, nothing is recorded.
         """
-        if isinstance(solutions, dict):
+        if isinstance(solutions, dict | str) or isinstance(values, numbers.Real):
             raise ArgumentError("tell takes a list of solutions and a list of values")
         if not isinstance(solutions, list):
             solutions = listed(solutions, "solutions")

@@ -106,11 +106,13 @@ class Problem:
 
         Without a stopping rule the budget is 1000 evaluations an item. `threads` evaluate at once.
         """
-        if options.setdefault("maximize", self.maximize) != self.maximize:
+        if options.get("maximize") not in (None, self.maximize):
             raise OptionError(f"the direction of a {self.kind} problem is fixed")
         if not has_stopping_rule(options):
             options["evaluations"] = self._info.default_evaluations
-        options = {"objective_id": self.identity, "start": start, "known": known} | options
+        if options.get("objective_id") is None:
+            options["objective_id"] = self.identity
+        options |= {"maximize": self.maximize, "start": start, "known": known}
         search = Search(self.space, options, native_space=self._info.space)
         return solve_natively(self._handle, search, progress, callback)
 

@@ -90,9 +90,17 @@ def maximize(
 
 
 def _directed(options: dict[str, Any], maximize: bool) -> dict[str, Any]:
-    if options.get("maximize", maximize) != maximize:
+    if options.get("maximize") not in (None, maximize):
         raise OptionError("the direction is the function's: call minimize or maximize")
     return options | {"maximize": maximize}
+
+
+def _worker_count(workers: int | None) -> int | None:
+    if workers == -1:
+        return int(library.cpu_count())
+    if isinstance(workers, int) and workers < 1:
+        raise OptionError(f"workers must be at least 1, or -1 for one a CPU, not {workers}")
+    return None if workers is None else whole(workers, "workers")
 
 
 def _optimize(
@@ -110,8 +118,7 @@ def _optimize(
     if not has_stopping_rule(options):
         native_options(space, {name: None for name in options if name != "feasible"})  # misspelt?
         raise OptionError("a search needs a stopping rule: evaluations, seconds or target")
-    if workers is not None:
-        workers = library.cpu_count() if workers == -1 else whole(workers, "workers")
+    workers = _worker_count(workers)
     pool = None
     if executor is not None:
         pool = _parallel.on_executor(executor, objective)

@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import numbers
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from ctypes import byref
@@ -175,7 +176,8 @@ class Subset(Space):
         exclusive: Pairs = (),
     ) -> None:
         items, exclusive = _kept(items, "items"), _pairs(exclusive, "exclusive")
-        required = [required] if isinstance(required, str) else list(required)
+        lone = isinstance(required, str | numbers.Integral)
+        required = [required] if lone else list(required)
         super().__init__(items, required=required, exclusive=exclusive)
         self._declared = {"size": size, **self._declared}
         self._items = items_from(items, "items")
@@ -249,6 +251,8 @@ class Choices(Space):
         super().__init__(lists)
         self._positions = {key: Objects(values) for key, values in lists.items()}
         for key, values in self._positions.items():
+            if not values.count:
+                raise ArgumentError(f"the position {key!r} needs at least one value")
             values.refuse_copies(f"the values of {key!r}")
         counts = np.array([len(values) for values in lists.values()], dtype=np.int32)
         library.space_choices(len(counts), counts.ctypes.data, byref(self._handle))

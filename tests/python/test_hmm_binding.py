@@ -4,6 +4,7 @@ import pickle
 
 import hmmeda
 import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -102,3 +103,8 @@ def test_misuse_raises_and_changes_nothing(statement, error, message):
     with pytest.raises(error, match=message):
         exec(statement, globals(), {"model": model})
     assert np.array_equal(model.initial, hmmeda.HMM(2, 3, seed=1).initial)
+
+
+def test_a_frame_holds_a_sequence_a_row():
+    model, rows = hmmeda.HMM(2, 3, seed=1), [[0, 1], [2, 2], [1, 0]]
+    assert model.log_likelihood(pd.DataFrame(rows)) == model.log_likelihood(rows)

@@ -199,3 +199,31 @@ def test_a_result_prints_the_digits_beside_a_large_offset():
     assert "1000000000000001\n" in repr(exact)
     noisy = hmmeda.minimize(lambda _: 12345678 + random.random(), SPACE, evaluations=99, noisy=True)
     assert "12345678." in repr(noisy)
+
+
+@pytest.mark.parametrize(
+    ("space", "options", "message"),
+    [
+        (hmmeda.Sequence("ACGT", (1, 9)), {"start": "GATTACA"}, "start must be a list"),
+        (hmmeda.Choices({"a": [1, 2]}), {"start": {"a": 1}}, "start must be a list"),
+        (SPACE, {"start": np.arange(12)}, r"as \[solution\]"),
+        (hmmeda.Permutation(["cut", "weld"]), {"start": ["cut", "weld"]}, r"as \[solution\]"),
+        (SPACE, {"workers": -2}, "-1 for one a CPU"),
+    ],
+)
+def test_a_slip_is_named(space, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        hmmeda.minimize(len, space, evaluations=5, **options)
+
+
+def test_known_values_may_be_keyed_by_sets_or_be_the_rows_of_a_frame():
+    subsets = hmmeda.Subset(5, 2, required=3)
+    assert hmmeda.minimize(len, subsets, target=0, known={frozenset({3, 1}): 0}).value == 0
+    rows = pd.DataFrame({"design": ["AC", "CC"], "reading": [1.0, 0.0]}).to_numpy()
+    assert hmmeda.minimize(len, hmmeda.Sequence("AC", 2), target=0, known=rows).value == 0
+
+
+def test_none_is_the_default_direction_and_objective_id(demo, tmp_path):
+    options = {"evaluations": 3, "maximize": None, "objective_id": None}
+    assert hmmeda.minimize(len, SPACE, **options).evaluations == 3
+    assert hmmeda.load(demo).solve(journal=tmp_path / "log", **options).evaluations == 3

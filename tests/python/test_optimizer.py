@@ -156,3 +156,9 @@ def test_a_journal_resumes_however_the_sets_among_its_items_print(wrap, tmp_path
         with hmmeda.Optimizer(hmmeda.Subset([wrap(members), wrap([2])], 1), **lab) as optimizer:
             assert len(optimizer.pending) == pending
             optimizer.ask(1)
+
+
+def test_tell_says_that_it_takes_lists():
+    optimizer = hmmeda.Optimizer(SPACE)
+    with pytest.raises(hmmeda.ArgumentError, match="a list of solutions"):
+        optimizer.tell(optimizer.ask(1)[0], 3.0)

@@ -170,3 +170,8 @@ def test_items_may_change_hold_themselves_or_refuse_to_pickle():
     jobs[0]["started"] = 9
     optimizer.tell(batch[1:], [1, 2])
     assert len(optimizer.pending) == 1
+
+
+def test_a_position_without_values_is_named():
+    with pytest.raises(hmmeda.ArgumentError, match="'solver'"):
+        hmmeda.Choices({"depth": [1], "solver": []})
