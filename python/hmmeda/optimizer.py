@@ -9,7 +9,7 @@ from ._convert import reals, whole
 from ._items import listed
 from ._native import library
 from ._search import Search
-from .errors import ArgumentError, Error
+from .errors import Error
 from .hmm import HMM
 from .result import Result
 from .spaces import Space
@@ -62,7 +62,7 @@ class Optimizer:
         NaN is a failed evaluation. If any solution is not pending, nothing is recorded.
         """
         if isinstance(solutions, dict | str) or isinstance(values, numbers.Real):
-            raise ArgumentError("tell takes a list of solutions and a list of values")
+            raise TypeError("tell takes a list of solutions and a list of values")
         if not isinstance(solutions, list):
             solutions = listed(solutions, "solutions")
         array = reals(values, len(solutions))

@@ -157,8 +157,8 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
             validate_data(self, X, y, skip_check_array=True)
         else:
             validate_data(self, X, y, skip_check_array=True)
-            formats = ("csc", "csr")
-            X = validate_data(self, X, accept_sparse=formats, dtype=None, ensure_all_finite=finite)
+            formats, dtype = ("csc", "csr"), None if _has_pipeline(self.estimator) else "numeric"
+            X = validate_data(self, X, accept_sparse=formats, dtype=dtype, ensure_all_finite=finite)
         return X, y
 
     def _classifies(self, y: Any) -> bool:
@@ -233,7 +233,7 @@ class FeatureSelector(SelectorMixin, MetaEstimatorMixin, BaseEstimator):  # type
             tags.input_tags.allow_nan = self.scoring is None or self.scoring in METRICS
         else:
             inner = get_tags(self.estimator)
-            tags.input_tags.allow_nan = inner.input_tags.allow_nan or _may_impute(self.estimator)
+            tags.input_tags.allow_nan = inner.input_tags.allow_nan or _has_pipeline(self.estimator)
             tags.input_tags.sparse = inner.input_tags.sparse
             tags.target_tags.required = inner.target_tags.required
         return tags
@@ -244,8 +244,8 @@ def _check_r2_is_defined(folds: Folds) -> None:
         raise ArgumentError("r2 needs two test rows a fold: use larger folds or another scoring")
 
 
-def _may_impute(estimator: Any) -> bool:
-    """A Pipeline's tags never allow NaN, whatever its steps, so it must judge the cells itself."""
+def _has_pipeline(estimator: Any) -> bool:
+    """A Pipeline may impute or encode the cells, though its tags never say so."""
     parts = (estimator, *estimator.get_params().values())
     return any(isinstance(part, Pipeline) for part in parts)
 

@@ -160,5 +160,5 @@ def test_a_journal_resumes_however_the_sets_among_its_items_print(wrap, tmp_path
 
 def test_tell_says_that_it_takes_lists():
     optimizer = hmmeda.Optimizer(SPACE)
-    with pytest.raises(hmmeda.ArgumentError, match="a list of solutions"):
+    with pytest.raises(TypeError, match="a list of solutions"):
         optimizer.tell(optimizer.ask(1)[0], 3.0)
