@@ -1,5 +1,6 @@
 #include "run/reply.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,8 +55,8 @@ hmmeda_status reply_compile(const char *text, regex_t *pattern, hmmeda_error *er
     }
     if (pattern->re_nsub == 0) {
         regfree(pattern);
-        return BAD_USAGE(error,
-                         "--value-regex needs a group around the number, as in 'cost: ([0-9.]+)'");
+        return BAD_USAGE(
+            error, "--value-regex needs a group around the number, as in 'cost: ([-+.0-9eE]+)'");
     }
     return HMMEDA_OK;
 }
@@ -63,7 +64,7 @@ hmmeda_status reply_compile(const char *text, regex_t *pattern, hmmeda_error *er
 void reply_begin(reply *output, const regex_t *pattern) {
     output->pattern = pattern;
     output->size = 0;
-    output->overlong = output->found = false;
+    output->overlong = output->found = output->lacks_exponent = false;
 }
 
 static void keep_value(reply *output, const char *text, size_t size, bool cut) {
@@ -74,6 +75,13 @@ static void keep_value(reply *output, const char *text, size_t size, bool cut) {
     output->cut = cut || size >= REPLY_VALUE_ROOM;
     size = size < REPLY_VALUE_ROOM ? size : REPLY_VALUE_ROOM - 1;
     *(char *)mempcpy(output->value, text, size) = '\0';
+}
+
+static bool starts_with_exponent(const char *text) {
+    if (*text != 'e' && *text != 'E') {
+        return false;
+    }
+    return isdigit((unsigned char)text[text[1] == '-' || text[1] == '+' ? 2 : 1]);
 }
 
 static void scan_line(reply *output) {
@@ -97,6 +105,7 @@ static void scan_line(reply *output) {
         if (groups[1].rm_eo > groups[1].rm_so) {
             keep_value(output, text + groups[1].rm_so, (size_t)(groups[1].rm_eo - groups[1].rm_so),
                        false);
+            output->lacks_exponent = starts_with_exponent(text + groups[1].rm_eo);
         }
         text += groups[0].rm_eo > 0 ? groups[0].rm_eo : 1;
     }
@@ -139,6 +148,14 @@ double reply_value(reply *output, hmmeda_error *reason) {
         failure_describe(reason, output->pattern != NULL
                                      ? "no line of its output matches --value-regex"
                                      : "it printed no number");
+        return NAN;
+    }
+    /* Many programs switch to this form only for small values, which are often the best. */
+    if (output->lacks_exponent) {
+        failure_describe(reason,
+                         "--value-regex captured \"%.200s\" without the exponent that follows it; "
+                         "write its group as ([-+.0-9eE]+)",
+                         output->value);
         return NAN;
     }
     char *end = NULL;

@@ -14,7 +14,8 @@ typedef struct reply {
     size_t size;
     bool overlong; /* the line in hand has lost its beginning */
     bool found;
-    bool cut; /* `value` is only a part of what was found */
+    bool cut;            /* `value` is only a part of what was found */
+    bool lacks_exponent; /* the group ended before the number did */
     char value[REPLY_VALUE_ROOM];
     char line[REPLY_LINE_ROOM + 1];
 } reply;

@@ -123,6 +123,8 @@ def test_braces_inside_an_argument_are_left_and_hinted_at(command, code):
         (r"7\nnoise\n -2.5e1 \r\n\n  \n", None, -25),
         ("3", None, 3),
         (r"cost 1\ncost 2, cost 34.5\nbye\n", r"cost ([\d.]+)", 34.5),
+        (r"cost 1.5e-05 euros\n", r"cost ([-+.\deE]+)", 1.5e-5),
+        (r"12eggs\n", r"(\d+)", 12),
         (r"n=12\r\nn=x\n", r"^n=(\d+)$", 12),
     ],
 )
@@ -189,3 +191,8 @@ def test_when_all_fail_it_stops_at_once_and_shows_a_command_that_can_be_pasted(c
     pasted = subprocess.run(["sh", "-c", shown], capture_output=True, text=True, check=False)
     *items, arguments = pasted.stdout.splitlines()
     assert (pasted.returncode, len(items), " ".join(items)) == (3, 6, arguments)
+
+
+def test_a_group_that_drops_an_exponent_is_a_failure(command):
+    words = ["--value-regex", r"cost ([\d.]+)", "--", "echo", "cost 1.5e-05"]
+    assert '"1.5" without the exponent' in command("run", *ABC, *words, status=1).stderr
