@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "frame/help.h"
 #include "frame/output.h"
@@ -53,7 +55,18 @@ static hmmeda_status run_without_subcommand(const char *const *words, hmmeda_err
     return HMMEDA_OK;
 }
 
+/* Else the journal could take a closed stream's number, and get its text. Each stand-in is opened
+ * the wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
+    occupy_closed_streams();
     if (argc < 2) {
         help_print_overview(stderr);
         return EXIT_BAD_USAGE;

@@ -222,3 +222,11 @@ def test_lines_sent_ahead_to_a_quick_worker_keep_their_own_values(command):
     for jobs in (1, 3):
         result = command.json("run", *words, "--jobs", jobs, *worker(script))
         assert outcome(result) == outcome(one_at_a_time)
+
+
+def test_closed_standard_streams_harm_neither_the_journal_nor_the_result(command):
+    words = ["run", "--json", *ABC, "--journal", "log", *shell('test "$1" = a && echo 1')]
+    for closed in ("2>&-", "<&-"):
+        line = ["sh", "-c", f'"$@" {closed}', "sh", command.path, *map(str, words)]
+        assert json.loads(subprocess.check_output(line))["failures"] == 4
+    assert command.json(*words)["replayed"] == 6
