@@ -196,11 +196,9 @@ static hmmeda_status present(const comparison *self, const standings *table, fie
         append(rows, row_cells(self, table, i > 0 ? &table->rows[i - 1] : NULL, &all->failed),
                &all->failed);
     }
-    hmmeda_status status = fields_print(all, self->args, error);
-    if (status == HMMEDA_OK && table->count > 0) {
-        if (!json) {
-            print_table(rows, table_note(self));
-        }
+    /* The report comes first, since printing into a closed pipe ends the process. */
+    hmmeda_status status = HMMEDA_OK;
+    if (!all->failed && table->count > 0) {
         report page = {.args = self->args,
                        .task = &self->task,
                        .summary = all,
@@ -209,8 +207,12 @@ static hmmeda_status present(const comparison *self, const standings *table, fie
                        .best = best};
         status = write_report(self, table, &page, error);
     }
+    hmmeda_status printed = fields_print(all, self->args, error);
+    if (printed == HMMEDA_OK && table->count > 0 && !json) {
+        print_table(rows, table_note(self));
+    }
     json_decref(rows);
-    return status;
+    return printed != HMMEDA_OK ? printed : status;
 }
 
 hmmeda_status comparison_present(const comparison *self, fields *described, hmmeda_error *error) {

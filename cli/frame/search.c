@@ -169,12 +169,11 @@ static hmmeda_status present(search_session *session, hmmeda_error *error) {
     describe_best(session, &all);
     fields_append(&all, &session->after);
     describe_effort(&session->result, &all);
-    status = fields_print(&all, session->args, error);
-    if (status == HMMEDA_OK) {
-        status = write_report(session, &all, error);
-    }
+    /* Files come first, since printing into a closed pipe ends the process. */
+    status = all.failed ? HMMEDA_OK : write_report(session, &all, error);
+    hmmeda_status printed = fields_print(&all, session->args, error);
     fields_free(&all);
-    return status;
+    return printed != HMMEDA_OK ? printed : status;
 }
 
 hmmeda_status search_finish(search_session *session, hmmeda_status status, hmmeda_error *error) {

@@ -264,3 +264,16 @@ def test_help_has_examples_and_every_algorithm_option(command):
 def test_the_reference_page_is_current(command):
     advice = "run: build/hmmeda help options > docs/options.md"
     assert command("help", "options").stdout == (ROOT / "docs" / "options.md").read_text(), advice
+
+
+@pytest.mark.parametrize("words", ["solve", "compare --algorithms random --runs 1"])
+def test_the_report_outlives_a_closed_pipe(command, tmp_path, words):
+    shop, page = tmp_path / "shop", tmp_path / "page.html"
+    shop.write_text("3000 1\n" + "1 " * 3000)
+    reader, writer = os.pipe()
+    os.close(reader)
+    options = [shop, "--evaluations", "2", "--report", page]
+    done = subprocess.run([command.path, *words.split(), *options], stdout=writer, check=False)
+    os.close(writer)
+    assert done.returncode == -signal.SIGPIPE
+    assert page.exists()
