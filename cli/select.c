@@ -19,6 +19,10 @@ static hmmeda_status write_reduced(const char *path, const data_table *table,
 
 static hmmeda_status describe_holdout(const table_selection *selection, search_session *session,
                                       hmmeda_error *error) {
+    if (session->progress.enabled) {
+        progress_show(&session->progress, "scoring the held-out rows, also with all %zu features",
+                      selection->table.feature_count);
+    }
     hmmeda_holdout held;
     hmmeda_status status = hmmeda_problem_holdout(session->task.problem, session->result.solution,
                                                   session->result.length,
@@ -62,16 +66,15 @@ static void warn_of_row_numbers(const data_table *table, search_session *session
 
 static hmmeda_status conclude(const table_selection *selection, search_session *session,
                               hmmeda_error *error) {
-    hmmeda_status status = HMMEDA_OK;
-    if (selection->settings.protocol == HMMEDA_PROTOCOL_HOLDOUT) {
-        status = describe_holdout(selection, session, error);
-    }
-    warn_of_row_numbers(&selection->table, session);
+    /* The file comes first: on a large table, the user may not wait for the held-out scores. */
     const char *path = arguments_text(session->args, "output");
-    if (status == HMMEDA_OK && path != NULL) {
-        status = write_reduced(path, &selection->table, &session->result, error);
-    }
-    return status;
+    hmmeda_status written =
+        path != NULL ? write_reduced(path, &selection->table, &session->result, error) : HMMEDA_OK;
+    hmmeda_status scored = selection->settings.protocol == HMMEDA_PROTOCOL_HOLDOUT
+                               ? describe_holdout(selection, session, error)
+                               : HMMEDA_OK;
+    warn_of_row_numbers(&selection->table, session);
+    return scored != HMMEDA_OK ? scored : written;
 }
 
 static hmmeda_status search_table(const arguments *args, const table_selection *selection,

@@ -8,9 +8,22 @@
 #include <time.h>
 #include <unistd.h>
 
+/* A signal that comes again sooner is an echo: `timeout` sends each one twice. */
+static const double PATIENT_SECONDS = 1;
+
 static atomic_int noted_signal;
+static _Atomic double noted_at;
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 void interruption_note(int signal_number) {
+    if (interruption_signal() == 0) {
+        noted_at = seconds_now();
+    }
     int none = 0;
     atomic_compare_exchange_strong(&noted_signal, &none, signal_number);
 }
@@ -19,16 +32,19 @@ int interruption_signal(void) {
     return atomic_load_explicit(&noted_signal, memory_order_relaxed);
 }
 
-void interruption_watch(void) {
-    struct sigaction action = {.sa_handler = interruption_note, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+static void on_signal(int signal_number) {
+    if (signal_number == SIGINT && interruption_signal() != 0 &&
+        seconds_now() - noted_at >= PATIENT_SECONDS) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+    interruption_note(signal_number);
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+void interruption_watch(void) {
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
 }
 
 progress_line progress_start(const arguments *args) {

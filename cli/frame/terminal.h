@@ -4,7 +4,8 @@
 
 #include "frame/command.h"
 
-/* From now on SIGINT and SIGTERM are noted, instead of ending the process. */
+/* From now on SIGINT and SIGTERM are noted, instead of ending the process. A SIGINT that
+ * comes a second or more after the first signal does end it. */
 void interruption_watch(void);
 /* For a subcommand that watches signals itself. The exit status becomes 128 + the first noted. */
 void interruption_note(int signal_number);

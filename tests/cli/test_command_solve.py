@@ -7,6 +7,7 @@ import pty
 import resource
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -277,3 +278,22 @@ def test_the_report_outlives_a_closed_pipe(command, tmp_path, words):
     os.close(writer)
     assert done.returncode == -signal.SIGPIPE
     assert page.exists()
+
+
+def test_a_second_ctrl_c_quits_at_once_unless_it_is_an_echo(command, tmp_path):
+    os.mkfifo(tmp_path / "unread")
+    screen, terminal = pty.openpty()
+    arguments = [command.path, "solve", DEMO, "--seconds", "250", "--output", tmp_path / "unread"]
+    with subprocess.Popen(arguments, stderr=terminal) as process:
+        try:
+            os.read(screen, 1000)
+            for pause in (0.02, 1.3):
+                process.send_signal(signal.SIGINT)
+                time.sleep(pause)
+            assert process.poll() is None
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=10) == -signal.SIGINT
+        finally:
+            process.kill()
+    os.close(screen)
+    os.close(terminal)
