@@ -162,7 +162,13 @@ static hmmeda_status write_report(const search_session *session, const fields *s
 static hmmeda_status present(search_session *session, hmmeda_error *error) {
     hmmeda_status status = hmmeda_optimizer_result(session->optimizer, &session->result, error);
     if (status != HMMEDA_OK) {
-        return status;
+        return session->cause == HMMEDA_STOP_SECONDS && session->result.evaluations == 0
+                   ? FAILURE(error, status,
+                             "--seconds ran out before the first evaluation had ended")
+                   : status;
+    }
+    if (session->result.stop == HMMEDA_STOP_INTERRUPTED && session->cause != HMMEDA_RUNNING) {
+        session->result.stop = session->cause;
     }
     fields all = {0};
     fields_append(&all, &session->before);

@@ -18,6 +18,7 @@ typedef struct search_session {
     hmmeda_optimizer *optimizer;
     progress_line progress;
     hmmeda_result result; /* as of the last search_has_result */
+    hmmeda_stop cause;    /* why a loop of one's own interrupted the search, if not for a signal */
     fields before;        /* the subcommand's own, shown above the value */
     fields after;         /* and below the solution */
 } search_session;

@@ -50,6 +50,7 @@ static void fail_run(runner *self, hmmeda_status status, const hmmeda_error *cau
         self->status = status;
         *self->error = *cause;
     }
+    self->session->cause = HMMEDA_STOP_FAILED;
     hmmeda_optimizer_interrupt(self->session->optimizer);
     end_run(self, true);
 }
@@ -175,8 +176,11 @@ static void on_tick(uv_timer_t *timer) {
               stderr);
     }
     search_show_progress(self->session);
-    if (hmmeda_optimizer_done(self->session->optimizer) || is_overdue(self)) {
+    if (is_overdue(self)) {
+        self->session->cause = HMMEDA_STOP_SECONDS;
         hmmeda_optimizer_interrupt(self->session->optimizer);
+    }
+    if (hmmeda_optimizer_done(self->session->optimizer)) {
         end_run(self, false);
     }
 }

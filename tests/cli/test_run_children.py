@@ -66,7 +66,16 @@ def test_a_time_out_ends_the_whole_group(command):
 
 def test_seconds_end_a_run_whose_command_hangs(command):
     done = command("run", "--bits", 2, "--seconds", 0.1, "--", "sleep", 600, status=1)
-    assert "no evaluation has given a value" in done.stderr
+    assert "--seconds ran out before the first evaluation" in done.stderr
+    Path("known").write_text("0 1 5\n")
+    words = ["--bits", 2, "--seconds", 0.1, "--known", "known", "--", "sleep", 600]
+    assert command.json("run", *words)["stop"] == "seconds"
+
+
+def test_a_run_that_breaks_is_not_called_interrupted(command):
+    script = r"read l; echo 1; read l; printf '1\n2\n'; cat"
+    done = command("run", "--json", *ABC, *worker(script), status=1)
+    assert json.loads(done.stdout)["stop"] == "failed"
 
 
 def test_a_child_may_ignore_its_input_or_leave_a_process_behind(command):
