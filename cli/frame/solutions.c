@@ -38,6 +38,14 @@ static int32_t find_loosely(const solution_reader *self, const char *name) {
     return find_exactly(self, respelled ? hmmeda_format_number(number, text) : name);
 }
 
+/* Choices are printed as position=value. */
+static const char *without_position(const solution_reader *self, const char *cell) {
+    const char *position = hmmeda_space_position_name(self->task->space, self->length);
+    size_t length = position != NULL ? strlen(position) : 0;
+    bool named = length > 0 && strncmp(cell, position, length) == 0 && cell[length] == '=';
+    return named ? cell + length + 1 : cell;
+}
+
 /* Without the blanks and quotes that people and spreadsheets put around a cell. */
 static char *trim(char *cell) {
     cell += strspn(cell, " ");
@@ -63,6 +71,7 @@ static hmmeda_status take_item(solution_reader *self, char *cell, hmmeda_error *
                            cell);
         }
         symbol = find_loosely(self, cell);
+        symbol = symbol >= 0 ? symbol : find_exactly(self, without_position(self, cell));
     }
     if (symbol < 0) {
         return FAILURE(error, HMMEDA_ERROR_FORMAT, "unknown item \"%s\"", cell);
@@ -167,6 +176,12 @@ static hmmeda_status read_lines(solution_reader *self, text_file *text, hmmeda_e
 }
 
 static hmmeda_status read_text(solution_reader *self, text_file *text, hmmeda_error *error) {
+    static const char journal_start[] = "# hmmeda journal ";
+    if (strncmp(text->bytes, journal_start, strlen(journal_start)) == 0) {
+        return FAILURE(error, HMMEDA_ERROR_FORMAT,
+                       "%s is a journal: give it, or a copy, as --journal to go on from it",
+                       text->name);
+    }
     hmmeda_error as_file;
     hmmeda_status file_status = HMMEDA_ERROR_ARGUMENT;
     if (self->task->problem != NULL && !self->with_values) {

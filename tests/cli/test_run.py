@@ -196,3 +196,18 @@ def test_when_all_fail_it_stops_at_once_and_shows_a_command_that_can_be_pasted(c
 def test_a_group_that_drops_an_exponent_is_a_failure(command):
     words = ["--value-regex", r"cost ([\d.]+)", "--", "echo", "cost 1.5e-05"]
     assert '"1.5" without the exponent' in command("run", *ABC, *words, status=1).stderr
+
+
+def test_printed_choices_serve_as_a_start(command, tmp_path):
+    (tmp_path / "choices").write_text("size\ts\tm\tl\nfit\tx\ty\tfit=y\n")
+    words = ["--choices", "choices", "--evaluations", 1, "--start", "-", "--", "echo", 1]
+    printed = "size=l, fit=x"
+    assert printed in command("run", *words, input=printed).stdout
+    assert command.json("run", *words, input="m\tfit=y")["solution"] == ["m", "fit=y"]
+
+
+@pytest.mark.parametrize("option", ["--start", "--known"])
+def test_a_journal_is_not_taken_for_a_list_of_solutions(command, option):
+    command("run", *ABC, "--journal", "log", "--", "echo", 1)
+    errors = command("run", *ABC, option, "log", "--", "echo", 1, status=1).stderr
+    assert "log is a journal" in errors
