@@ -112,6 +112,19 @@ static hmmeda_status split_items(const arguments *args, text_file *text, name_li
     return status;
 }
 
+/* Indexing the lines of a file far past the library's limit would take seconds and gigabytes. */
+static hmmeda_status check_item_count(const text_file *text, hmmeda_error *error) {
+    size_t count = 0;
+    for (const char *at = text->bytes; *(at += strspn(at, " \t\r\n")) != '\0'; count++) {
+        at += strcspn(at, "\r\n");
+    }
+    hmmeda_space *trial = NULL;
+    hmmeda_status status = count > 0 ? hmmeda_space_subset(count, 1, 1, &trial, error) : HMMEDA_OK;
+    hmmeda_space_free(trial);
+    return status == HMMEDA_OK ? status
+                               : FAILURE(error, status, "%s: %s", text->name, error->message);
+}
+
 static hmmeda_status read_items(const arguments *args, text_file *text, hmmeda_error *error) {
     const char *listed = arguments_text(args, "items");
     const char *path = arguments_text(args, "items-file");
@@ -119,7 +132,8 @@ static hmmeda_status read_items(const arguments *args, text_file *text, hmmeda_e
         return BAD_USAGE(error, "give the items with either --items A,B,... or --items-file FILE");
     }
     if (path != NULL) {
-        return text_read(args, path, text, error);
+        hmmeda_status status = text_read(args, path, text, error);
+        return status == HMMEDA_OK ? check_item_count(text, error) : status;
     }
     size_t cursor = 0;
     if (arguments_next(args, "items", &cursor) != listed) {
@@ -155,6 +169,12 @@ static hmmeda_status space_of_items(const arguments *args, hmmeda_space **space,
     hmmeda_status status = read_items(args, &text, error);
     if (status == HMMEDA_OK) {
         status = split_items(args, &text, &items, error);
+    }
+    if (status == HMMEDA_OK && items.size == 1) {
+        fprintf(stderr,
+                "hmmeda: hint: [%.200s] is the only item. --items takes a list with commas, and "
+                "--items-file a file with one item a line\n",
+                items.names[0]);
     }
     if (status == HMMEDA_OK) {
         status = create_over_items(args, &items, space, error);

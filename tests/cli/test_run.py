@@ -211,3 +211,14 @@ def test_a_journal_is_not_taken_for_a_list_of_solutions(command, option):
     command("run", *ABC, "--journal", "log", "--", "echo", 1)
     errors = command("run", *ABC, option, "log", "--", "echo", 1, status=1).stderr
     assert "log is a journal" in errors
+
+
+def test_too_many_items_are_refused_before_they_are_indexed(command, tmp_path):
+    (tmp_path / "items").write_text("a\n" * 1_000_001)
+    words = ["--subset", 1, "--items-file", "items", "--evaluations", 1, "--", "true"]
+    assert "items: 1000001 items are past the limit" in command("run", *words, status=1).stderr
+
+
+def test_a_lone_item_is_hinted_at(command):
+    done = command("run", "--permutation", "--items", "jobs.txt", "--target", 1, "--", "echo", 1)
+    assert "[jobs.txt] is the only item" in done.stderr
