@@ -1,6 +1,7 @@
 #include "frame/search.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "report/report.h"
 
@@ -97,17 +98,28 @@ static const char *stop_sentence(hmmeda_stop stop) {
     }
 }
 
+static void describe_mean(const search_session *session, fields *all) {
+    const hmmeda_result *result = &session->result;
+    const char *label = session->task.value_label;
+    fields_set(all, "standard_error", json_from_number(result->standard_error));
+    fields_set(all, "samples", json_integer((json_int_t)result->samples));
+    if (result->samples == 1 && isnan(result->standard_error)) {
+        fields_say(all, label, "%.6g, the luckiest draw: no solution was evaluated again",
+                   result->value);
+    } else {
+        fields_say(all, label, "%.6g, with a standard error of %.2g over %" PRIu64 " evaluation%s",
+                   result->value, result->standard_error, result->samples,
+                   result->samples == 1 ? "" : "s");
+    }
+}
+
 static void describe_best(const search_session *session, fields *all) {
     const search_task *task = &session->task;
     const hmmeda_result *result = &session->result;
     char value[HMMEDA_NUMBER_SIZE];
     fields_set(all, "value", json_from_number(result->value));
     if (arguments_flag(session->args, "noisy")) {
-        fields_set(all, "standard_error", json_from_number(result->standard_error));
-        fields_set(all, "samples", json_integer((json_int_t)result->samples));
-        fields_say(all, task->value_label,
-                   "%.6g, with a standard error of %.2g over %" PRIu64 " evaluations",
-                   result->value, result->standard_error, result->samples);
+        describe_mean(session, all);
     } else {
         fields_say(all, task->value_label, "%s", task_format_value(task, result->value, value));
     }

@@ -222,3 +222,8 @@ def test_too_many_items_are_refused_before_they_are_indexed(command, tmp_path):
 def test_a_lone_item_is_hinted_at(command):
     done = command("run", "--permutation", "--items", "jobs.txt", "--target", 1, "--", "echo", 1)
     assert "[jobs.txt] is the only item" in done.stderr
+
+
+def test_a_noisy_value_that_was_never_checked_says_so(command):
+    done = command("run", "--bits", 9, "--noisy", "--evaluations", 1, "--", "echo", 1)
+    assert "1, the luckiest draw" in done.stdout
