@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "report/report.h"
 
@@ -14,6 +15,13 @@ hmmeda_status search_open(search_session *session, const arguments *args, const 
     }
     if (status == HMMEDA_OK) {
         status = hmmeda_optimizer_create(task->space, args->options, &session->optimizer, error);
+    }
+    if (status == HMMEDA_ERROR_JOURNAL && task->problem != NULL &&
+        strstr(error->message, "objective-id")) {
+        failure_describe(error,
+                         "%s. The file's numbers have changed, or an option that decides the "
+                         "values; start another journal",
+                         error->message);
     }
     return status;
 }

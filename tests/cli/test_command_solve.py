@@ -297,3 +297,10 @@ def test_a_second_ctrl_c_quits_at_once_unless_it_is_an_echo(command, tmp_path):
             process.kill()
     os.close(screen)
     os.close(terminal)
+
+
+def test_the_journal_of_a_changed_instance_is_refused_with_the_cause(command, five, tmp_path):
+    words = ["solve", five, "--journal", tmp_path / "log"]
+    command(*words)
+    five.write_text(INSTANCES["tsp"].replace("5 20 0", "5 21 0"))
+    assert "numbers have changed" in command(*words, status=1).stderr
