@@ -154,6 +154,14 @@ def test_a_doubtful_comma_needs_the_option(read):
     assert read(content, "--decimal", "comma")["features"] == 2
 
 
+def test_a_doubtful_point_between_semicolons_needs_the_option(read):
+    rows = [[f"{900 + 3 * i:,}".replace(",", "."), row[0], row[5]] for i, row in enumerate(ROWS)]
+    content = text(rows, ";", None)
+    assert "points in column 1 may mark decimals or thousands" in read(content, status=1)
+    assert outcome(read(content, "--decimal", "comma")) == outcome(read(content.replace(".", "")))
+    assert read(content + "1.5;30;well\n")["features"] == 2
+
+
 FAULTS = {
     "is empty": "\n\n",
     "is not a table": "1\n2\n3\n",
