@@ -94,8 +94,8 @@ def test_a_long_input_arrives_whole(command):
 def test_a_flood_of_output_takes_no_memory(command, regex):
     script = (
         "peak() { awk '/VmHWM/ { print $2 }' /proc/$PPID/status; }; before=$(peak);"
-        "head -c 50000000 /dev/zero >&2; head -c 20000000 /dev/zero | tr '\\0' x; yes | head -200000;"
-        "echo $(($(peak) - before))"
+        "head -c 50000000 /dev/zero >&2; head -c 20000000 /dev/zero | tr '\\0' x;"
+        "yes | head -200000; echo $(($(peak) - before))"
     )
     if regex and "asan" in str(command.path):
         pytest.skip("the sanitizer holds on to what regexec frees")
@@ -139,7 +139,10 @@ def test_a_worker_that_does_not_flush_brings_a_hint(command):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interruption_leaves_no_child_and_no_false_failure(command, number):
-    script = f"if test -e hang -a -s log && grep -q ^evaluated log; then sleep 600 & echo $! >> pids; wait; fi; {WEIGH}"
+    script = (
+        "if test -e hang -a -s log && grep -q ^evaluated log;"
+        f"then sleep 600 & echo $! >> pids; wait; fi; {WEIGH}"
+    )
     words = [*NINE, "--evaluations", 30, "--jobs", 2, "--journal", "log", *shell(script)]
     Path("hang").touch()
     with start(command, *words) as process:
