@@ -168,6 +168,36 @@ TEST(the_first_batch_builds_on_known_values) {
     hmmeda_space_free(space);
 }
 
+/* Alone, each of the first 20 items is a loss; any two of them are worth more than all the rest. */
+static double hidden_team(const int32_t *items, size_t length, void *user) {
+    (void)user;
+    int members = 0;
+    double cost = 0;
+    for (size_t place = 0; place < length; place++) {
+        members += items[place] < 20;
+        cost += items[place] < 20 ? 1 : (double)(mix_bits((uint64_t)items[place]) % 100) / 100;
+    }
+    return members >= 2 ? cost - 10 * members : cost;
+}
+
+static int teams_found(const char *without) {
+    hmmeda_space *space = NULL;
+    assert_ok(hmmeda_space_subset(500, 8, 8, &space, &test_error));
+    int found = 0;
+    for (int seed = 1; seed <= 20; seed++) {
+        hmmeda_options *options =
+            options_from("seed=%d evaluations=1000 without=%s", seed, without);
+        found += best_value(space, options, hidden_team, NULL) < 0;
+    }
+    hmmeda_space_free(space);
+    return found;
+}
+
+TEST(a_survey_finds_items_that_work_only_together) {
+    assert_true(teams_found("nothing") >= 19);
+    assert_true(teams_found("surveys") < 19);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reaches_published_optima),
@@ -175,6 +205,7 @@ int main(void) {
         cmocka_unit_test(escapes_deceptive_blocks),
         cmocka_unit_test(crosses_plateaus_and_learns_what_is_infeasible),
         cmocka_unit_test(the_first_batch_builds_on_known_values),
+        cmocka_unit_test(a_survey_finds_items_that_work_only_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

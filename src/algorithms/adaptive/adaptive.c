@@ -23,7 +23,8 @@ static const double retested_share = 0.15;
 static const hmmeda_option_info options[] = {
     {.name = "without",
      .type = HMMEDA_OPTION_CHOICE,
-     .choices = "nothing|hmm|models|bilinear|walks|market|merges|stakes|hazards|descents|chains",
+     .choices = "nothing|hmm|models|bilinear|walks|market|merges|stakes|hazards|descents|surveys|"
+                "chains",
      .fallback = "nothing",
      .help = "Turns one part off, to measure what it earns"},
 };
@@ -113,6 +114,7 @@ static chain *next_chain(adaptive *self) {
         (self->plan.now.resumes || next->starts > FRUITLESS_STARTS)) {
         const scored *origin = &self->leaders.ranked[turn % self->leaders.count];
         chain_follow(next, &origin->member, origin->cost);
+        self->plan.now.resumed = true;
         if (self->sources.trades == 0) {
             learn_from_forecasts(self, &next->current);
         }
@@ -155,7 +157,7 @@ static hmmeda_status propose(void *state, proposal *proposed, hmmeda_error *erro
     proposed->ticket = made->ticket;
     if (self->scouting.active) {
         propose_scouting(self, made, &proposed->candidate);
-    } else if (made->parent_cost == INFINITY ||
+    } else if (made->parent_cost == INFINITY || schedule_surveys(self) ||
                !propose_from_chain(self, made, &proposed->candidate)) {
         made->source = SOURCE_START;
         made->single = false;

@@ -10,6 +10,10 @@ static const double descent_share = 0.15;
 /* On plateaus, heat helps less and a sweep takes fewer evaluations, so descents get more turns. */
 static const double descent_share_on_plateaus = 0.7;
 
+/* The times that a survey expects to meet any two items together, and the most that it may take. */
+static const double pairs_surveyed = 0.125;
+static const double survey_share = 0.15;
+
 static const double patience_for_each_position = 3;
 static const double patience_lost_to_ties = 0.9;
 static const double sweeps_without_drops = 0.5;
@@ -103,6 +107,20 @@ void schedule_begin(adaptive *self) {
             stakes_reset(born->stakes, space->max_length);
         }
     }
+}
+
+/* A move tries one item, and a random subset many. Where few are chosen of many, a descent first
+ * looks for items that work only together, before it fits itself to those that it happens on. */
+bool schedule_surveys(const adaptive *self) {
+    const hmmeda_space *space = self->context.space;
+    const epoch *now = &self->plan.now;
+    if (space->kind != HMMEDA_SUBSET || !now->descent || now->resumed ||
+        self->without == PART_SURVEYS) {
+        return false;
+    }
+    double items_a_place = space->symbols / greater(now->start_length, 1);
+    return now->effort <= lesser(pairs_surveyed * items_a_place * items_a_place,
+                                 survey_share * lesser(sweep_of(space), evaluations_left(self)));
 }
 
 bool schedule_allows_drops(const adaptive *self) {

@@ -23,6 +23,7 @@ typedef enum part {
     PART_STAKES,
     PART_HAZARDS,
     PART_DESCENTS,
+    PART_SURVEYS,
     PART_CHAINS
 } part;
 
@@ -80,6 +81,7 @@ typedef struct epoch {
     uint64_t number;
     bool descent;
     bool resumes; /* its chains start from the elite, not afresh */
+    bool resumed; /* and there was an elite to start from */
     int first_chains;
     int32_t start_length;
     uint64_t drops_from; /* the evaluation before which no symbol is dropped */
@@ -168,6 +170,7 @@ attempt *attempts_close(attempt_pool *pool, uint64_t ticket);
 /* schedule.c */
 void schedule_begin(adaptive *self);
 void schedule_advance(adaptive *self);
+bool schedule_surveys(const adaptive *self);
 bool schedule_allows_drops(const adaptive *self);
 void schedule_note(adaptive *self, const solution *candidate, double cost);
 
