@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "frame/output.h"
 #include "run/reply.h"
 #include "run/runner.h"
 #include "run/space.h"
@@ -108,6 +109,9 @@ static hmmeda_status run(const arguments *args, hmmeda_error *error) {
     }
     if (status == HMMEDA_OK) {
         status = program_prepare(args, space, &settings.user, error);
+    }
+    if (status == HMMEDA_OK) {
+        status = output_spare(args, settings.user.path, error);
     }
     if (status == HMMEDA_OK) {
         status = search(args, settings, error);

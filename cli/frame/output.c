@@ -135,12 +135,6 @@ hmmeda_status output_commit(output_file *output, hmmeda_error *error) {
 static hmmeda_status check_output(const arguments *args, const given_option *output,
                                   hmmeda_error *error) {
     const char *path = output->value;
-    for (size_t i = 0; i < args->operand_count; i++) {
-        if (same_file(path, args->operands[i])) {
-            return FAILURE(error, HMMEDA_ERROR_ARGUMENT, "--%s %s would overwrite the input %s",
-                           output->name, path, args->operands[i]);
-        }
-    }
     for (const given_option *other = args->given; other < args->given + args->given_count;
          other++) {
         if (other->role != OPTION_PLAIN && strcmp(other->name, output->name) != 0 &&
@@ -158,8 +152,21 @@ static hmmeda_status check_output(const arguments *args, const given_option *out
     return status;
 }
 
+hmmeda_status output_spare(const arguments *args, const char *input, hmmeda_error *error) {
+    for (const given_option *each = args->given; each < args->given + args->given_count; each++) {
+        if (each->role == OPTION_OUTPUT_FILE && same_file(each->value, input)) {
+            return FAILURE(error, HMMEDA_ERROR_ARGUMENT, "--%s %s would overwrite the input %s",
+                           each->name, each->value, input);
+        }
+    }
+    return HMMEDA_OK;
+}
+
 hmmeda_status output_check_all(const arguments *args, hmmeda_error *error) {
     hmmeda_status status = HMMEDA_OK;
+    for (size_t i = 0; status == HMMEDA_OK && i < args->operand_count; i++) {
+        status = output_spare(args, args->operands[i], error);
+    }
     for (size_t i = 0; status == HMMEDA_OK && i < args->given_count; i++) {
         if (args->given[i].role == OPTION_OUTPUT_FILE) {
             status = check_output(args, &args->given[i], error);

@@ -16,6 +16,8 @@ typedef struct output_file {
 /* Fails if an output option names an operand, another option's file, or a place that cannot be
  * written. */
 hmmeda_status output_check_all(const arguments *args, hmmeda_error *error);
+/* Fails if an output option names this file. */
+hmmeda_status output_spare(const arguments *args, const char *input, hmmeda_error *error);
 
 /* After it succeeds, write to `stream` without checking, then call one of the next two. */
 hmmeda_status output_open(const char *path, output_file *output, hmmeda_error *error);

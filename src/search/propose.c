@@ -229,7 +229,11 @@ static hmmeda_status take_next(hmmeda_optimizer *search, filling *batch, hmmeda_
 
 /* A default batch stays within one stage, so that each stage sees the values of the one before. */
 static int stage_of(const search_state *state) {
-    return state->next_start < state->starts.count ? -1 : (int)phase_of(state);
+    if (state->next_start < state->starts.count) {
+        return -1;
+    }
+    /* By the budget alone, since a first generation may be larger than all the exploring. */
+    return state->leaders != NULL ? (int)leaders_phase(state->budget.spent, state->limit) : 0;
 }
 
 hmmeda_status search_propose(hmmeda_optimizer *search, size_t count, hmmeda_error *error) {

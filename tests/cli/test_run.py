@@ -227,3 +227,13 @@ def test_a_lone_item_is_hinted_at(command):
 def test_a_noisy_value_that_was_never_checked_says_so(command):
     done = command("run", "--bits", 9, "--noisy", "--evaluations", 1, "--", "echo", 1)
     assert "1, the luckiest draw" in done.stdout
+
+
+def test_a_report_spares_a_program_that_the_path_finds(command, tmp_path, monkeypatch):
+    program = tmp_path / "cost"
+    program.write_text("#!/bin/sh\necho 1\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    words = ["--bits", 3, "--evaluations", 1, "--report", program, "--", "cost"]
+    assert "would overwrite the input" in command("run", *words, status=1).stderr
+    assert program.read_text().endswith("echo 1\n")

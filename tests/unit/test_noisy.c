@@ -70,6 +70,10 @@ TEST(a_search_that_is_stopped_early_does_not_report_its_luckiest_draw) {
     assert_near(measure("algorithm=random batch=8 noisy", 80).bias, 0, 0.6);
 }
 
+TEST(a_generation_larger_than_the_budget_leaves_room_to_measure) {
+    assert_near(measure("algorithm=ga population=2000 noisy", 0).bias, 0, 0.12);
+}
+
 TEST(luck_does_not_reach_a_target) {
     assert_true(measure("algorithm=random target=2", 0).truth > 3);
     hmmeda_space *space = NULL;
@@ -104,6 +108,7 @@ int main(void) {
         cmocka_unit_test(the_mean_is_unbiased_and_the_choice_truly_better),
         cmocka_unit_test(re_evaluation_alone_picks_better_from_the_same_candidates),
         cmocka_unit_test(a_search_that_is_stopped_early_does_not_report_its_luckiest_draw),
+        cmocka_unit_test(a_generation_larger_than_the_budget_leaves_room_to_measure),
         cmocka_unit_test(luck_does_not_reach_a_target),
         cmocka_unit_test(the_smallest_budgets_and_spaces_work),
     };
