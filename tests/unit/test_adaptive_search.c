@@ -198,6 +198,30 @@ TEST(a_survey_finds_items_that_work_only_together) {
     assert_true(teams_found("surveys") < 19);
 }
 
+/* At most ten symbols may differ from the one that `user` points to. */
+static double knapsack(const int32_t *symbols, size_t length, void *user) {
+    int taken = 0;
+    for (size_t position = 0; position < length; position++) {
+        taken += symbols[position] != *(int32_t *)user;
+    }
+    return taken <= 10 ? -taken : (double)INFINITY;
+}
+
+TEST(finds_feasible_solutions_that_are_far_from_random_ones) {
+    hmmeda_space *spaces[3] = {NULL};
+    assert_ok(hmmeda_space_bits(100, &spaces[0], &test_error));
+    assert_ok(hmmeda_space_bits(100, &spaces[1], &test_error));
+    assert_ok(hmmeda_space_subset(500, 1, 500, &spaces[2], &test_error));
+    int32_t free_symbols[] = {0, 1, -1};
+    for (size_t index = 0; index < COUNT_OF(spaces); index++) {
+        for (int seed = 1; seed <= 5; seed++) {
+            hmmeda_options *options = options_from("seed=%d evaluations=500", seed);
+            assert_near(best_value(spaces[index], options, knapsack, &free_symbols[index]), -10, 0);
+        }
+        hmmeda_space_free(spaces[index]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reaches_published_optima),
@@ -206,6 +230,7 @@ int main(void) {
         cmocka_unit_test(crosses_plateaus_and_learns_what_is_infeasible),
         cmocka_unit_test(the_first_batch_builds_on_known_values),
         cmocka_unit_test(a_survey_finds_items_that_work_only_together),
+        cmocka_unit_test(finds_feasible_solutions_that_are_far_from_random_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

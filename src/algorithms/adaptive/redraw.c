@@ -1,9 +1,13 @@
 /* Sources that change many positions at once, and the solutions that chains start from. */
-#include "algorithms/adaptive/state.h"
+#include <math.h>
 
-enum { LONGEST_WINDOW = 8, STARTS_OF_ONE_LENGTH = 8, WORK_FOR_EACH_POSITION = 20 };
+#include "algorithms/adaptive/state.h"
+#include "support/bounds.h"
+
+enum { LONGEST_WINDOW = 8, PLAIN_STARTS = 8, WORK_FOR_EACH_POSITION = 20 };
 
 static const double whole_slides = 0.75;
+static const double low_extremes = 0.75;
 
 static move draw_window(int32_t length, int32_t longest, rng *random) {
     int32_t width = 2 + rng_below(random, (longest < length ? longest : length) - 1);
@@ -56,14 +60,37 @@ bool propose_redrawn(adaptive *self, attempt *made, solution *candidate) {
     return refill_draft(self, candidate) && !solution_equal(candidate, &made->parent);
 }
 
+/* Below `count`, with each order of magnitude as likely as another. */
+static int32_t draw_few(int32_t count, rng *random) {
+    return (int32_t)lesser(pow(count + 1.0, rng_unit(random)), count) - 1;
+}
+
+/* What is infeasible is often too much of something, or else too little. So a start is drawn near
+ * an end: of the lengths, or of the positions' lists of values. */
+static void draft_extreme(const hmmeda_space *space, rng *random, draft *work) {
+    bool low = rng_chance(random, low_extremes);
+    if (space->kind != HMMEDA_CHOICES) {
+        int32_t inward = draw_few(space->max_length - space->min_length + 1, random);
+        work->kept.length = low ? space->min_length + inward : space->max_length - inward;
+        return;
+    }
+    int32_t length = space->max_length;
+    int32_t freed = draw_few(2 * length, random);
+    for (int32_t position = 0; position < length; position++) {
+        work->kept.symbols[position] = low ? 0 : space_symbols_at(space, position) - 1;
+        work->freed[position] = rng_below(random, length) < freed;
+    }
+}
+
 bool propose_start(adaptive *self, const chain *from, solution *candidate) {
     const hmmeda_space *space = self->context.space;
-    /* If the planned length has given nothing feasible, another may. */
-    int32_t lengths = space->max_length - space->min_length + 1;
-    self->draft.kept.length = from->starts <= STARTS_OF_ONE_LENGTH
-                                  ? self->plan.now.start_length
-                                  : space->min_length + rng_below(self->context.random, lengths);
-    memset(self->draft.freed, 1, (size_t)self->draft.kept.length);
+    draft *work = &self->draft;
+    work->kept.length = self->plan.now.start_length;
+    memset(work->freed, 1, (size_t)space->max_length);
+    bool has_extremes = space->kind == HMMEDA_CHOICES || space->min_length < space->max_length;
+    if (has_extremes && from->starts > PLAIN_STARTS && self->risks.failures > 0) {
+        draft_extreme(space, self->context.random, work);
+    }
     return refill_draft(self, candidate) ||
            builder_random(self->context.builder, self->context.random, candidate);
 }
