@@ -44,20 +44,20 @@ leaderboard *leaders_create(const hmmeda_space *space, arena *memory) {
     return board;
 }
 
-/* Welford's update. Returns what it added to the squares. */
+/* Welford's update. Returns what it added to the spread. */
 static double moments_add(moments *values, double value) {
     double before = values->mean;
     values->count++;
     values->mean += value / values->count - before / values->count;
-    double added = values->count > 1 ? (value - before) * (value - values->mean) : 0;
-    values->squares += added;
+    double added =
+        values->count > 1 ? sqrt(fabs(value - before)) * sqrt(fabs(value - values->mean)) : 0;
+    values->spread = hypot(values->spread, added);
     return added;
 }
 
 static double noise(const leaderboard *board) {
-    /* Capped, since the squares of values near the largest double overflow. */
-    return board->noise_count > 0 ? fmin(sqrt(board->noise_squares / board->noise_count), 1e300)
-                                  : 0;
+    /* Capped, so that a multiple of it stays finite. */
+    return board->noise_count > 0 ? fmin(board->noise_spread / sqrt(board->noise_count), 1e307) : 0;
 }
 
 static double cautious_cost(const leader *entry, double deviation) {
@@ -117,7 +117,7 @@ void leaders_add(leaderboard *board, const sample *drawn) {
         moments_add(&entry->reported, drawn->cost);
         return;
     }
-    board->noise_squares += moments_add(&entry->ranking, drawn->cost);
+    board->noise_spread = hypot(board->noise_spread, moments_add(&entry->ranking, drawn->cost));
     board->noise_count += entry->ranking.count > 1;
     entry->uncertainty = 1 / sqrt(entry->ranking.count);
 }
@@ -176,7 +176,7 @@ double leaders_standard_error(const leaderboard *board, const leader *entry) {
     if (values->count < 2) {
         return board->noise_count > 0 ? noise(board) : NAN;
     }
-    return sqrt(values->squares / (values->count - 1) / values->count);
+    return values->spread / sqrt((values->count - 1) * values->count);
 }
 
 bool leaders_reach(const leaderboard *board, double cost) {

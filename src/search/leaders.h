@@ -12,7 +12,7 @@ enum { MAX_LEADERS = 48 };
 typedef struct moments {
     double count;
     double mean;
-    double squares; /* of the deviations from the mean */
+    double spread; /* the root of the squared deviations, whose sum itself might overflow */
 } moments;
 
 typedef struct leader {
@@ -28,7 +28,7 @@ typedef struct leader {
 typedef struct leaderboard {
     leader entries[MAX_LEADERS];
     size_t count;
-    double noise_squares; /* pooled over all repeated ranking values */
+    double noise_spread; /* pooled over all repeated ranking values */
     double noise_count;
 } leaderboard;
 

@@ -90,6 +90,31 @@ TEST(luck_does_not_reach_a_target) {
     hmmeda_space_free(space);
 }
 
+typedef struct scaled_source {
+    rng random;
+    double scale;
+} scaled_source;
+
+static double scaled_noise(const int32_t *symbols, size_t length, void *user) {
+    scaled_source *source = user;
+    return source->scale * noisy_ones(symbols, length, &source->random);
+}
+
+TEST(the_standard_error_holds_at_any_scale) {
+    hmmeda_space *space = NULL;
+    assert_ok(hmmeda_space_bits(BITS, &space, &test_error));
+    double scales[] = {1e-300, 1, 1e305};
+    for (size_t i = 0; i < 3; i++) {
+        hmmeda_optimizer *search =
+            optimizer_from(space, options_from("seed=1 evaluations=2000 noisy"));
+        scaled_source source = {rng_seeded(1, 99), scales[i]};
+        hmmeda_result result = run_to_end(search, scaled_noise, &source);
+        assert_near(result.standard_error / scales[i] * sqrt((double)result.samples), NOISE, 0.5);
+        hmmeda_optimizer_free(search);
+    }
+    hmmeda_space_free(space);
+}
+
 TEST(the_smallest_budgets_and_spaces_work) {
     hmmeda_space *space = plain_permutations(1);
     for (size_t budget = 1; budget < 30; budget++) {
@@ -110,6 +135,7 @@ int main(void) {
         cmocka_unit_test(a_search_that_is_stopped_early_does_not_report_its_luckiest_draw),
         cmocka_unit_test(a_generation_larger_than_the_budget_leaves_room_to_measure),
         cmocka_unit_test(luck_does_not_reach_a_target),
+        cmocka_unit_test(the_standard_error_holds_at_any_scale),
         cmocka_unit_test(the_smallest_budgets_and_spaces_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
