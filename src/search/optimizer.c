@@ -144,6 +144,9 @@ hmmeda_status hmmeda_optimizer_create(const hmmeda_space *space, const hmmeda_op
     static const hmmeda_options defaults = {0};
     options = options != NULL ? options : &defaults;
     *optimizer = NULL;
+    if (space == NULL) {
+        return FAIL(error, HMMEDA_ERROR_ARGUMENT, "the space is NULL");
+    }
     hmmeda_optimizer *search = calloc(1, sizeof *search);
     if (search == NULL) {
         return fail_memory(error);

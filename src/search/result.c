@@ -8,14 +8,17 @@
 static hmmeda_status explain_no_value(const hmmeda_result *result, uint64_t values,
                                       hmmeda_error *error) {
     if (values == 0) {
-        bool searched =
-            result->stop == HMMEDA_STOP_STALLED || result->stop == HMMEDA_STOP_EXHAUSTED;
+        bool searched = result->stop == HMMEDA_STOP_STALLED ||
+                        result->stop == HMMEDA_STOP_EXHAUSTED ||
+                        result->stop == HMMEDA_STOP_SECONDS;
         return FAIL(error, HMMEDA_ERROR_NO_VALUE, "%s",
                     searched ? "no feasible solution found; give a start"
                              : "no evaluation has given a value yet");
     }
     if (result->infeasible == 0) {
-        return FAIL(error, HMMEDA_ERROR_NO_VALUE, "every evaluation failed (%" PRIu64 " in all)",
+        return FAIL(error, HMMEDA_ERROR_NO_VALUE,
+                    "every evaluation failed (%" PRIu64 " in all); if those solutions were "
+                    "only infeasible, their value is the worst infinity",
                     result->failures);
     }
     return FAIL(error, HMMEDA_ERROR_NO_VALUE,

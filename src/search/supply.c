@@ -15,9 +15,19 @@ static bool is_seen(hmmeda_optimizer *search, const solution *candidate) {
     return cache_find(&search->state.seen, key_canonical(search->keys, candidate)) != NULL;
 }
 
+/* The predicate may be slow. Unlike other work, this ends on time even before the first value. */
+static bool is_late(const hmmeda_optimizer *search) {
+    double seconds = search->settings.seconds;
+    return seconds > 0 && !search->replaying && search_seconds(search) >= seconds;
+}
+
+static bool may_go_on(const hmmeda_optimizer *search) {
+    return !search_is_interrupted(search) && !is_late(search);
+}
+
 static bool draw_unseen(hmmeda_optimizer *search, solution *found) {
     search_state *state = &search->state;
-    for (int32_t effort = 0; effort < RANDOM_EFFORT && !search_is_interrupted(search); effort++) {
+    for (int32_t effort = 0; effort < RANDOM_EFFORT && may_go_on(search); effort++) {
         if (!builder_random(state->supply_builder, &state->supply_random, found) ||
             is_seen(search, found)) {
             effort += REPEAT_EFFORT;
@@ -32,7 +42,7 @@ hmmeda_stop search_supply(hmmeda_optimizer *search, solution *found) {
     if (draw_unseen(search, found)) {
         return HMMEDA_RUNNING;
     }
-    for (int64_t effort = 0; effort < ENUMERATION_EFFORT && !search_is_interrupted(search);) {
+    for (int64_t effort = 0; effort < ENUMERATION_EFFORT && may_go_on(search);) {
         enumerator_step step = enumerator_next(search->state.enumerator, found);
         if (step == ENUMERATOR_FINISHED) {
             /* Without a cache nothing is used up. */
@@ -48,5 +58,5 @@ hmmeda_stop search_supply(hmmeda_optimizer *search, solution *found) {
             effort += found->length + REJECTION_EFFORT;
         }
     }
-    return HMMEDA_STOP_STALLED;
+    return is_late(search) ? HMMEDA_STOP_SECONDS : HMMEDA_STOP_STALLED;
 }

@@ -206,6 +206,28 @@ TEST(time_ends_a_search_within_a_batch) {
     hmmeda_space_free(space);
 }
 
+static bool refuses_and_counts(const int32_t *symbols, size_t length, void *calls) {
+    (void)symbols;
+    (void)length;
+    ++*(size_t *)calls;
+    return false;
+}
+
+TEST(time_ends_the_hunt_for_a_feasible_solution) {
+    hmmeda_space *space = plain_permutations(30);
+    hmmeda_options *options = options_from("seed=1 seconds=1e-6");
+    size_t calls = 0;
+    hmmeda_options_set_feasible(options, refuses_and_counts, &calls);
+    hmmeda_result *result = NULL;
+    assert_fails(hmmeda_minimize(space, options, weighted_sum, NULL, &result, &test_error),
+                 HMMEDA_ERROR_NO_VALUE, "no feasible solution found");
+    assert_in_range(calls, 1, 5000);
+    assert_fails(hmmeda_minimize(NULL, options, weighted_sum, NULL, &result, &test_error),
+                 HMMEDA_ERROR_ARGUMENT, "the space is NULL");
+    hmmeda_options_free(options);
+    hmmeda_space_free(space);
+}
+
 static solution_key key_of(uint64_t number) {
     return (solution_key){mix_bits(number), mix_bits(~number)};
 }
@@ -240,6 +262,7 @@ int main(void) {
         cmocka_unit_test(starts_come_first_and_known_values_are_free),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(time_ends_a_search_within_a_batch),
+        cmocka_unit_test(time_ends_the_hunt_for_a_feasible_solution),
         cmocka_unit_test(a_full_cache_keeps_the_newer_half_and_all_that_is_pending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
