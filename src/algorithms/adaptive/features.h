@@ -4,6 +4,7 @@
 #define HMMEDA_ALGORITHMS_ADAPTIVE_FEATURES_H
 
 #include "space/moves.h"
+#include "support/inlining.h"
 
 typedef enum family {
     FAMILY_EDGES,     /* two symbols are neighbours */
@@ -24,14 +25,12 @@ typedef struct feature_visit {
     void *context;
 } feature_visit;
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-ALWAYS_INLINE void visit(feature_visit to, int32_t row, int32_t column, float sign) {
+INLINE void visit(feature_visit to, int32_t row, int32_t column, float sign) {
     to.sink(to.context, row, column, sign);
 }
 
 /* Past either end stands a symbol of its own, unless the solution is a ring. */
-ALWAYS_INLINE int32_t symbol_at(const hmmeda_space *space, const solution *from, int32_t position) {
+INLINE int32_t symbol_at(const hmmeda_space *space, const solution *from, int32_t position) {
     if (__builtin_expect((uint32_t)position < (uint32_t)from->length, 1)) {
         return from->symbols[position];
     }
@@ -41,7 +40,7 @@ ALWAYS_INLINE int32_t symbol_at(const hmmeda_space *space, const solution *from,
     return from->symbols[position < 0 ? from->length - 1 : 0];
 }
 
-ALWAYS_INLINE void visit_replacement(feature_visit to, int32_t position, int32_t symbol) {
+INLINE void visit_replacement(feature_visit to, int32_t position, int32_t symbol) {
     int32_t before = symbol_at(to.space, to.from, position - 1);
     int32_t after = symbol_at(to.space, to.from, position + 1);
     visit(to, before, to.from->symbols[position], -1);
@@ -50,14 +49,14 @@ ALWAYS_INLINE void visit_replacement(feature_visit to, int32_t position, int32_t
     visit(to, symbol, after, 1);
 }
 
-ALWAYS_INLINE void visit_splice(feature_visit to, int32_t before, int32_t symbol, int32_t after,
-                                float sign) {
+INLINE void visit_splice(feature_visit to, int32_t before, int32_t symbol, int32_t after,
+                         float sign) {
     visit(to, before, after, -sign);
     visit(to, before, symbol, sign);
     visit(to, symbol, after, sign);
 }
 
-ALWAYS_INLINE void visit_neighbours(feature_visit to, const move *change, bool directed) {
+INLINE void visit_neighbours(feature_visit to, const move *change, bool directed) {
     const int32_t *at = to.from->symbols;
     int32_t first = change->first;
     int32_t last = change->last;
@@ -92,7 +91,7 @@ ALWAYS_INLINE void visit_neighbours(feature_visit to, const move *change, bool d
 }
 
 /* The table is antisymmetric, so one cell stands for an order that is turned round. */
-ALWAYS_INLINE void visit_order(feature_visit to, const move *change) {
+INLINE void visit_order(feature_visit to, const move *change) {
     const int32_t *at = to.from->symbols;
     bool swap = change->kind == MOVE_SWAP;
     if (swap || change->middle == change->first + 1) {
@@ -107,18 +106,18 @@ ALWAYS_INLINE void visit_order(feature_visit to, const move *change) {
     }
 }
 
-ALWAYS_INLINE void visit_carried(feature_visit to, int32_t from, int32_t position) {
+INLINE void visit_carried(feature_visit to, int32_t from, int32_t position) {
     visit(to, from, to.from->symbols[from], -1);
     visit(to, position, to.from->symbols[from], 1);
 }
 
-ALWAYS_INLINE void visit_slid(feature_visit to, int32_t first, int32_t end, int32_t distance) {
+INLINE void visit_slid(feature_visit to, int32_t first, int32_t end, int32_t distance) {
     for (int32_t from = first; from < end; from++) {
         visit_carried(to, from, from + distance);
     }
 }
 
-ALWAYS_INLINE void visit_positions(feature_visit to, const move *change) {
+INLINE void visit_positions(feature_visit to, const move *change) {
     int32_t first = change->first;
     int32_t last = change->last;
     if (change->kind == MOVE_SWAP) {
@@ -143,7 +142,7 @@ ALWAYS_INLINE void visit_positions(feature_visit to, const move *change) {
     }
 }
 
-ALWAYS_INLINE void visit_items(feature_visit to, const move *change) {
+INLINE void visit_items(feature_visit to, const move *change) {
     if (change->kind != MOVE_ADD) {
         visit(to, 0, to.from->symbols[change->first], -1);
     }
@@ -160,7 +159,7 @@ static inline bool family_follows(family kind, move_kind change) {
     return kind != FAMILY_ITEMS || change >= MOVE_CHANGE;
 }
 
-ALWAYS_INLINE void visit_features(family kind, feature_visit to, const move *change) {
+INLINE void visit_features(family kind, feature_visit to, const move *change) {
     switch (kind) {
     case FAMILY_EDGES:
         visit_neighbours(to, change, false);

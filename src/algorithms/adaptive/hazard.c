@@ -46,7 +46,7 @@ typedef struct running_safety {
     float safety;
 } running_safety;
 
-ALWAYS_INLINE void multiply_safety(void *context, int32_t row, int32_t column, float sign) {
+static inline void multiply_safety(void *context, int32_t row, int32_t column, float sign) {
     running_safety *running = context;
     if (sign > 0) {
         running->safety *= hazard_safety(running->risks, row, column);

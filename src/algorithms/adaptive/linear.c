@@ -24,7 +24,7 @@ bool family_fits(family kind, const hmmeda_space *space) {
     }
 }
 
-ALWAYS_INLINE void append(void *context, int32_t row, int32_t column, float sign) {
+static inline void append(void *context, int32_t row, int32_t column, float sign) {
     feature_list *listed = context;
     listed->features[listed->count++] = (feature){row, column, sign};
 }
@@ -37,8 +37,8 @@ void features_of_move(family kind, const hmmeda_space *space, const solution *fr
 }
 
 /* The feature that a position stands for; a row of -1 if there is none. */
-ALWAYS_INLINE feature feature_at(family kind, const hmmeda_space *space, const solution *of,
-                                 int32_t position, float sign) {
+INLINE feature feature_at(family kind, const hmmeda_space *space, const solution *of,
+                          int32_t position, float sign) {
     bool pairs = kind == FAMILY_EDGES || kind == FAMILY_ARCS;
     bool closing_pair = pairs && (space->flags & HMMEDA_CYCLIC) == 0;
     if (position >= of->length + closing_pair) {
@@ -49,8 +49,8 @@ ALWAYS_INLINE feature feature_at(family kind, const hmmeda_space *space, const s
 }
 
 /* Writes before it knows whether to keep, since which positions differ is anyone's guess. */
-ALWAYS_INLINE int32_t list_differences(family kind, const hmmeda_space *space, solution from,
-                                       solution to, feature *restrict features) {
+INLINE int32_t list_differences(family kind, const hmmeda_space *space, solution from, solution to,
+                                feature *restrict features) {
     int32_t count = 0;
     int32_t longer = from.length > to.length ? from.length : to.length;
     for (int32_t position = 0; position <= longer; position++) {
@@ -113,7 +113,7 @@ typedef struct running_estimate {
     estimate sum;
 } running_estimate;
 
-ALWAYS_INLINE void add_to_estimate(void *context, int32_t row, int32_t column, float sign) {
+static inline void add_to_estimate(void *context, int32_t row, int32_t column, float sign) {
     running_estimate *running = context;
     uint32_t cell = feature_cell(&running->model->table, row, column);
     running->sum.change += sign * running->model->weights[cell];

@@ -36,7 +36,7 @@ bool walks_are_long(const walker *walks) {
     return walks->length > LONG_WALK;
 }
 
-ALWAYS_INLINE void add_weight(void *context, int32_t row, int32_t column, float sign) {
+static inline void add_weight(void *context, int32_t row, int32_t column, float sign) {
     running_sum *running = context;
     const linear_model *model = running->model;
     running->sum += sign * model->weights[feature_cell(&model->table, row, column)];
