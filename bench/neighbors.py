@@ -193,7 +193,8 @@ def time_tables(folder: Path) -> None:
         lines.append([f"{rows:,} x {columns:,}", *reading, *select_once(path)])
     header = ["Rows x columns", "Reading (s)", "pandas.read_csv (s)", "pandas / hmmeda"]
     header += ["`select`, 20 evaluations (s)", "Peak memory (MiB)"]
-    print_table("Reading a table (ours on one thread; pandas takes several for a large file)", header, lines)
+    title = "Reading a table (ours on one thread; pandas takes several for a large file)"
+    print_table(title, header, lines)
 
 
 if __name__ == "__main__":
