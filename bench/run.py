@@ -3,7 +3,6 @@
 import json
 import subprocess
 import tempfile
-from pathlib import Path
 
 from common import BUILD, COMMAND, best_seconds, print_table
 
@@ -63,7 +62,7 @@ def compare_journal() -> None:
     rows = []
     for algorithm, items in (("adaptive", 20), ("adaptive", 100), ("random", 100)):
         with tempfile.TemporaryDirectory() as folder:
-            words = [BUILD / "journal_cost", algorithm, str(items), Path(folder) / "journal"]
+            words = [str(BUILD / "journal_cost"), algorithm, str(items), f"{folder}/journal"]
             output = subprocess.run(words, capture_output=True, check=True).stdout
         plain, writing, resuming = map(float, output.split())
         seconds = [f"{each:.2f}" for each in (plain, writing, resuming)]
