@@ -125,11 +125,12 @@ def test_dask_gives_the_same_result(expected, dask_client):
     assert outcome(search(lambda x: unpunctual(x), executor=dask_client)) == expected
 
 
-def test_dask_evaluates_every_replicate(dask_client):
-    options = {"executor": dask_client.get_executor(), "evaluations": 8, "noisy": True}
-    result = hmmeda.minimize(noise, hmmeda.Permutation(1), **options)
-    assert result.samples > 1
-    assert result.standard_error > 0
+def test_dask_evaluates_every_replicate(dask_client, tmp_path):
+    options = {"executor": dask_client.get_executor(), "evaluations": 16, "noisy": True}
+    journal = {"journal": tmp_path / "log", "objective_id": "noise"}
+    hmmeda.minimize(noise, hmmeda.Permutation(1), **options, **journal)
+    rows = [line.split("\t") for line in journal["journal"].read_text().splitlines()]
+    assert len({row[2] for row in rows if row[0] == "evaluated"}) == 16
 
 
 def test_a_dask_worker_killed_in_mid_run_changes_nothing(expected, dask_client, tmp_path):
