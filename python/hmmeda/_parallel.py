@@ -5,6 +5,7 @@ import functools
 import os
 import queue
 import signal
+import traceback
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -50,12 +51,16 @@ def _run_batches(
     search: Search, pool: Pool, parts: int | None, watch: Watch, record: Callable[[Any], None]
 ) -> None:
     finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+
+    def submit(places: range) -> None:
+        task = pool.submit(solutions[places.start : places.stop] if parts else solutions[places[0]])
+        pool.awaited[task] = places
+        task.add_done_callback(finished.put)
+
     while len(solutions := search.next()):
         size = -(-search.count // parts) if parts else 1
         for first in range(0, search.count, size):
-            task = pool.submit(solutions[first : first + size] if parts else solutions[first])
-            pool.awaited[task] = range(first, min(first + size, search.count))
-            task.add_done_callback(finished.put)
+            submit(range(first, min(first + size, search.count)))
         while pool.awaited:
             if finished.empty() and search.done():
                 return
@@ -63,9 +68,22 @@ def _run_batches(
                 task = finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
+            if _was_dropped_by_dask(task):
+                submit(pool.awaited.pop(task))
+                continue
             record(task)
             watch.after_value()
         watch.after_batch()
+
+
+def _was_dropped_by_dask(task: Future[Any]) -> bool:
+    """If a worker dies as its value is fetched, Dask's executor takes the value for an exception's
+    three parts, and fails at that."""
+    error = task.exception()
+    if error is None or not (frames := traceback.extract_tb(error.__traceback__)):
+        return False
+    mistaken = any(word in str(error) for word in ("unpack", "with_traceback"))
+    return mistaken and frames[-1].name == "_cascade_future"
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """Local processes, executors, and clusters on the loopback interface."""
 
 import functools
+import itertools
 import json
 import multiprocessing
 import os
@@ -137,6 +138,21 @@ def test_a_dask_worker_killed_in_mid_run_changes_nothing(expected, dask_client, 
     result = search(functools.partial(die_once, tmp_path), executor=dask_client.get_executor())
     assert len(dask_client.nthreads()) == 1
     assert outcome(result) == expected
+
+
+@pytest.mark.parametrize("dropped", [1.0, [1.0, 2.0], [1.0, 2.0, 3.0]])
+def test_a_value_that_dask_drops_with_its_worker_is_asked_for_again(expected, dropped):
+    """Dask's own failure is a rare race, so this stands in for its code."""
+    calls = itertools.count()
+
+    def _cascade_future(order):
+        if next(calls) == 20:
+            _, error, frames = dropped
+            raise error.with_traceback(frames)
+        return displacement(order)
+
+    with ThreadPoolExecutor(2) as executor:
+        assert outcome(search(_cascade_future, executor=executor)) == expected
 
 
 MPI = f"""
