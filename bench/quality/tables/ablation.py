@@ -60,6 +60,7 @@ def ablation_table(study: Study) -> None:
     columns = (
         suite_column(),
         best_value("clean1, accuracy", "clean1", subsets.BUDGET, 4),
+        best_value("madelon, accuracy", "madelon", subsets.BUDGET, 4),
         optimal_runs("Ehrlich 64", "ehrlich:64", EHRLICH_BUDGET),
         best_value("Tour, profit", "route", VARIABLE_BUDGETS["route"], 0),
         optimal_runs("Trap-5", "trap", BITS_BUDGET),
