@@ -5,9 +5,9 @@ import functools
 import os
 import queue
 import signal
-import traceback
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import Any
