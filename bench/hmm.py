@@ -5,6 +5,7 @@ import os
 import subprocess
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from unittest import mock
 
 import ga
@@ -38,7 +39,8 @@ INFERENCE = [
     Shape(33, 5000, 100, 50, ragged=True),
     Shape(256, 100, 200, 1),
 ]
-LEVELS = ("avx512", "avx2", "baseline")
+HAS_AVX512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+LEVELS = ("avx512", "avx2", "baseline") if HAS_AVX512 else ("avx2", "baseline")
 
 Fit = Callable[[Job, int], Parameters]
 
