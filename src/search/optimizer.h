@@ -180,6 +180,7 @@ hmmeda_stop search_stop(hmmeda_optimizer *search);
 /* Whether this run came to its end with nothing but failures to show. */
 bool search_failed_throughout(const hmmeda_optimizer *search);
 bool search_is_out_of_time(const hmmeda_optimizer *search);
+bool search_is_past_deadline(const hmmeda_optimizer *search);
 /* Under a limit in seconds, keeps the algorithm's budget at what the time will allow. */
 void search_estimate_budget(hmmeda_optimizer *search);
 void search_set_budget(hmmeda_optimizer *search, uint64_t allowed);

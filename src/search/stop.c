@@ -50,11 +50,14 @@ void search_note_opening(hmmeda_optimizer *search, uint64_t id, double cost) {
     trial->abandoned = !undecided;
 }
 
+bool search_is_past_deadline(const hmmeda_optimizer *search) {
+    return search->settings.seconds > 0 && search_seconds(search) >= search->settings.seconds;
+}
+
 bool search_is_out_of_time(const hmmeda_optimizer *search) {
     const search_state *state = &search->state;
     /* However short the time, there is a value to report. */
-    return search->settings.seconds > 0 && state->score.values + state->book.told_count > 0 &&
-           search_seconds(search) >= search->settings.seconds;
+    return state->score.values + state->book.told_count > 0 && search_is_past_deadline(search);
 }
 
 void search_set_limit(hmmeda_optimizer *search, uint64_t limit) {

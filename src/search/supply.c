@@ -17,8 +17,7 @@ static bool is_seen(hmmeda_optimizer *search, const solution *candidate) {
 
 /* The predicate may be slow. Unlike other work, this ends on time even before the first value. */
 static bool is_late(const hmmeda_optimizer *search) {
-    double seconds = search->settings.seconds;
-    return seconds > 0 && !search->replaying && search_seconds(search) >= seconds;
+    return !search->replaying && search_is_past_deadline(search);
 }
 
 static bool may_go_on(const hmmeda_optimizer *search) {
